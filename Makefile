@@ -56,7 +56,7 @@ SUITES = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/test_*.c))
 
 C_SOURCES = $(wildcard src/*/*.c tests/*/*.c tests/bench/*/*.c docs/examples/*/*.c)
 CXX_SOURCES = $(wildcard docs/examples/*/*.cpp)
-C_HEADERS = $(wildcard src/*.h src/*/*.h tests/*/*.h)
+C_HEADERS = $(wildcard src/*.h src/*/*.h tests/*/*.h tests/bench/*/*.h)
 SHELL_SCRIPTS = $(wildcard .ci/* src/*/*.sh tests/*/*.sh tests/*/*.bash) tests/fuzz/run
 
 # Starts a recipe line: prints a short note in place of the command, unless V=1.
