@@ -914,12 +914,13 @@ typedef enum DroveFindingKind {
     DROVE_FINDING_LOADED,      // `text` names a scene or module
     DROVE_FINDING_EXIT,        // this line leaves the kernel, and `text` says why
     DROVE_FINDING_WARNING,     // such as a function that changes a local of its file
+    DROVE_FINDING_DUMP,        // `text` is one line from drove_dump_kernels
 } DroveFindingKind;
 
 typedef struct DroveFinding {
     DroveFindingKind kind;
     const char *file;
-    int line; // 0 for the first three kinds
+    int line; // 0 but for an exit or a warning
     const char *text;
 } DroveFinding;
 
@@ -927,6 +928,10 @@ typedef struct DroveFinding {
 // For a mod's folder or its mod.lua, it does so for the mod and for each of its behaviours and scenes.
 DroveStatus drove_check(Drove *drove, const char *path, void (*on_finding)(void *user, const DroveFinding *finding),
                         void *user);
+
+// As drove_check, and then lists each behaviour's kernels. The text is for people: it may change in any release.
+DroveStatus drove_dump_kernels(Drove *drove, const char *path,
+                               void (*on_finding)(void *user, const DroveFinding *finding), void *user);
 
 typedef struct DroveListing {
     bool is_scene;

@@ -17,13 +17,14 @@ static void on_finding(void *user, const DroveFinding *finding) {
     case DROVE_FINDING_LOADED: printf("%s: loaded\n", finding->text); break;
     case DROVE_FINDING_EXIT: print_located(stdout, finding, ""); break;
     case DROVE_FINDING_WARNING: print_located(stderr, finding, "warning: "); break;
+    case DROVE_FINDING_DUMP: puts(finding->text); break;
     }
 }
 
 static Outcome check_file(const Options *options, const char *path) {
     Drove *drove = create_engine(options, print_message, NULL);
     if (!drove) return OUTCOME_FAILED;
-    DroveStatus status = drove_check(drove, path, on_finding, NULL);
+    DroveStatus status = (options->dump ? drove_dump_kernels : drove_check)(drove, path, on_finding, NULL);
     Outcome outcome = status == DROVE_OK ? OUTCOME_OK : report_failure(drove, status);
     drove_destroy(drove);
     return outcome;

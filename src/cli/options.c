@@ -82,6 +82,7 @@ static const Flag flags[] = {
     {"--history", "MB", "memory for going back in time in the window (default: 256; 0: none)", RUN, FLAG_INTEGER,
      FIELD(history), 0, 1 << 20},
     {"--json", "", "end the output with a line of statistics", RUN, FLAG_SWITCH, FIELD(json), 0, 0},
+    {"--dump", "", "print each kernel beside its source lines", 1 << COMMAND_CHECK, FLAG_SWITCH, FIELD(dump), 0, 0},
     {"--mod", "DIR", "load a mod, after those in the project's mods/; repeatable", ALL & ~BARE & ~(1 << COMMAND_NEW),
      FLAG_PATHS, FIELD(mods), 0, 0},
     {"--seed", "N", "seed worlds that name no seed (default: 1)", STEPPING, FLAG_INTEGER, FIELD(seed), INT64_MIN,

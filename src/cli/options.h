@@ -35,7 +35,7 @@ typedef struct Options {
     int64_t history; // megabytes
     int64_t max_instructions, max_call_mb, max_memory_mb, max_agents;
     Words settings, mods;
-    bool headless, watch, json;
+    bool headless, watch, json, dump;
     const char *screenshot, *record, *trace;
     const char *save, *load, *saves, *record_input, *replay;
     bool current_scripts;

@@ -103,6 +103,7 @@ static void call_lua(Compiler *c, const Object *function, const Values *argument
     c->state->top = frame.base;
     c->frame = frame.caller;
     c->edges = callers_edges;
+    if (c->frame->pc >= 0) note_site(c, NULL);
 }
 
 // ---- Any function ----

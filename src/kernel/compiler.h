@@ -179,6 +179,7 @@ void exit_in_doubt(Compiler *c, Node mask, const char *format, ...) __attribute_
 // Lanes leave for something that kernels lack. Always reported.
 void exit_unsupported(Compiler *c, Node mask, const char *format, ...) __attribute__((format(printf, 3, 4)));
 
+void note_site(Compiler *c, const char *reason); // for a report: the next nodes come from the present line
 void remark_on_field(Compiler *c, const char *name);
 
 // Each exits the lanes where the term is something else. `use` finishes the sentence "nil cannot be ...".

@@ -188,7 +188,7 @@ static void share_carried_registers(Emitter *e) {
 
 static uint16_t new_register(Emitter *e, size_t bytes, void *constant) {
     Kernel *kernel = e->kernel;
-    ARENA_PUSH(&kernel->arena, kernel->registers, (Register){kernel->register_bytes, constant});
+    ARENA_PUSH(&kernel->arena, kernel->registers, (Register){.offset = kernel->register_bytes, .constant = constant});
     kernel->register_bytes += bytes;
     return (uint16_t)(kernel->registers.count - 1);
 }
@@ -201,7 +201,9 @@ static Operand constant_operand(Emitter *e, const NodeInfo *info) {
         else
             ((LaneH *)block)[i] = (uint32_t)info->n;
     }
-    return (Operand){new_register(e, 0, block), UNIFORM};
+    uint16_t reg = new_register(e, 0, block);
+    e->kernel->registers.items[reg].wide = info->wide;
+    return (Operand){reg, UNIFORM};
 }
 
 // The spare block staggers the registers, so that they do not all compete for the same cache sets.
@@ -288,6 +290,7 @@ static void emit_instruction(Emitter *e, Node node, Block *block) {
     Placed *placed = &e->placed[node];
     Instruction instruction = {
         code_for(e, info->op), {0, VARIED}, .op = info->op, .operands = info->count, .n = (int32_t)info->n};
+    instruction.site = info->site;
     for (int i = 0; i < info->count; i++) instruction.in[i] = operand_of(e, info->args[i]);
     if (is_loop(info->op)) instruction.loop = emit_loop(e, node);
     release_registers(e, placed->start); // so the result may take an operand's place

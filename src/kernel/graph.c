@@ -21,6 +21,7 @@ void graph_give_up(const Graph *graph, const char *reason) {
 static Node append(Graph *graph, const NodeInfo *info) {
     if (graph->nodes.count == MOST_NODES) graph_give_up(graph, "is too large for a kernel");
     ARENA_PUSH(graph->arena, graph->nodes, *info);
+    graph->nodes.items[graph->nodes.count - 1].site = graph->site;
     return (Node)(graph->nodes.count - 1);
 }
 

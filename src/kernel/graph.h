@@ -18,7 +18,8 @@ typedef struct NodeInfo {
     uint16_t region;
     Node args[MOST_OPERANDS];
     Node same_bucket;
-    int64_t n; // a constant's bits, or the operation's own number
+    uint16_t site; // where it was first made
+    int64_t n;     // a constant's bits, or the operation's own number
 } NodeInfo;
 
 // The whole kernel (region 0), or one loop's body.
@@ -37,6 +38,7 @@ typedef struct Graph {
     ARRAY(NodeInfo) nodes;
     ARRAY(Region) regions;
     uint16_t region; // where effects go now
+    uint16_t site;   // of the nodes made now
     Node buckets[GRAPH_BUCKETS];
 } Graph;
 

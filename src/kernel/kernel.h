@@ -14,6 +14,7 @@
 //   captures.c    upvalues and module fields, and the guards that notice when they change
 //   emit.c        drops what is unused, and gives the rest registers
 //   run.c, ops_wide.c, loads.c, neighbours.c, solids.c   the lane interpreter
+//   dump.c        a kernel as text, for `drove check --dump`
 #ifndef DROVE_KERNEL_KERNEL_H
 #define DROVE_KERNEL_KERNEL_H
 
@@ -88,6 +89,15 @@ typedef void OnRemark(void *user, const KernelRemark *remark);
 
 // The lines that leave the kernel, other than by an error that depends on the data.
 void kernel_remarks(const Kernel *kernel, OnRemark *on_remark, void *user);
+
+typedef struct KernelDumper {
+    void (*on_line)(void *user, const char *text);
+    const char *(*source_line)(void *user, const char *file, int line); // the text from its start; never NULL
+    void *user;
+} KernelDumper;
+
+// Lists the instructions, under their source lines if it was compiled for a report. False when memory ran out.
+bool kernel_dump(const Kernel *kernel, const char *title, const KernelDumper *to);
 
 // How many calls have left there since it was last asked. They are counted only while the world has a stopwatch.
 uint64_t kernel_take_exits(Kernel *kernel, const KernelRemark *remark);

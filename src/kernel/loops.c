@@ -111,8 +111,10 @@ static void follow_body(Compiler *c, Loop *loop) {
 
 static void settle(Compiler *c, Loop *loop) {
     int tables = c->table_count;
+    uint16_t site = c->graph->site;
     for (int tries = 0; tries < MOST_TRIES; tries++) {
         c->table_count = tables;
+        c->graph->site = site;
         follow_body(c, loop);
         if (!find_changes(c, loop)) return;
         graph_close_region(c->graph);
@@ -211,11 +213,13 @@ static void leave(Compiler *c, const Loop *loop, State *exits) {
 
 static void compile_loop(Compiler *c, Loop *loop) {
     State *waiting = c->edges;
+    uint16_t site = c->graph->site;
     loop->entry = c->state;
     loop->changes = arena_new(c->scratch, MOST_CELLS + (size_t)c->state->top, sizeof(Change));
     settle(c, loop);
     c->state = loop->entry;
     State *exits = keep_exits(c, loop);
+    c->graph->site = site;
     close_region(c, loop);
     if (loop->search) {
         loop->top->live = loop->alive ? loop->alive : ALWAYS;

@@ -159,33 +159,35 @@ static inline uint64_t lane_counter(double a) {
     LOAD(WORLD_COUNT, D)                                                                                               \
     LOAD(STEP_KEY, Q)
 
+#define OTHER_OPS(OTHER)                                                                                               \
+    /* Values that no instruction computes. */                                                                         \
+    OTHER(CONSTANT, H)                                                                                                 \
+    OTHER(ARGUMENT, H)      /* n is an Argument */                                                                     \
+    OTHER(CARRIED, H)       /* round a loop: its first value, and its next */                                          \
+    OTHER(IMPORTED, H)      /* a value from outside a neighbour loop, in that loop's order of lanes */                 \
+    OTHER(EXPORTED, H)      /* a carried value, after its loop */                                                      \
+    OTHER(PAIR, F)          /* of this slot's neighbour; n is a MotionPart, the offset in place of the position */     \
+                                                                                                                       \
+    OTHER(PAIR_RANK, H)     /* this slot's neighbour */                                                                \
+    OTHER(ROUTE, H)         /* an AskOutcome, with the answer for ANSWER_FLOAT; see lower_routes.c */                  \
+    OTHER(AVOID, Q)         /* the address of a cell with the result of agent:avoid; see lower_avoidance.c */          \
+                                                                                                                       \
+    /* These have effects, and stay where they are. The letters are those of their first operands. */                  \
+    OTHER(EXIT, _M)         /* mask; n is its remark */                                                                \
+    OTHER(LOOP, _)          /* runs region n while any lane is alive */                                                \
+    OTHER(NEIGHBOURS, _M)   /* runs region n for each slot; see SearchOperand */                                       \
+    OTHER(RESULT, _MFFFMF)  /* has a vec, x, y, z, has a number, the number. Exits where one is not finite. */         \
+    OTHER(STORE_STATE, _M)  /* n is the column; see StoreOperand */                                                    \
+    OTHER(STORE_FIELD, _M)                                                                                             \
+    OTHER(STORE_LATTICE, _M) /* adds when n is 1, else sets; see WriteOperand */
+
 #define NAME_OF_OP(name, ...) OP_##name,
 
 typedef enum Op {
     OP_NONE,
     PURE_OPS(NAME_OF_OP, NAME_OF_OP, NAME_OF_OP)
     LOAD_OPS(NAME_OF_OP)
-
-    // Values that no instruction computes.
-    OP_CONSTANT,
-    OP_ARGUMENT,  // n is an Argument
-    OP_CARRIED,   // round a loop: its first value, and its next
-    OP_IMPORTED,  // a value from outside a neighbour loop, in that loop's order of lanes
-    OP_EXPORTED,  // a carried value, after its loop
-    OP_PAIR,      // of this slot's neighbour; n is a MotionPart, with the offset in place of the position
-
-    OP_PAIR_RANK, // this slot's neighbour
-    OP_ROUTE,     // an AskOutcome, with the answer for ANSWER_FLOAT; see lower_routes.c
-    OP_AVOID,     // the address of a cell with the result of agent:avoid; see lower_avoidance.c
-
-    // These have effects, and stay where they are.
-    OP_EXIT,       // mask; n is its remark
-    OP_LOOP,       // runs region n while any lane is alive
-    OP_NEIGHBOURS, // runs region n for each slot; see SearchOperand
-    OP_RESULT,     // has a vec, x, y, z, has a number, the number. Exits where one is not finite.
-    OP_STORE_STATE, // n is the column; see StoreOperand
-    OP_STORE_FIELD,
-    OP_STORE_LATTICE, // adds when n is 1, else sets; see WriteOperand
+    OTHER_OPS(NAME_OF_OP)
     OP_COUNT,
 } Op;
 // clang-format on

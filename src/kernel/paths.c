@@ -120,72 +120,87 @@ Term *cell_for(Compiler *c, CellKind kind, int owner, Value key, Term initial) {
 
 // ---- Exits ----
 
-static KernelRemark remark_here(const Compiler *c, Arena *arena, const char *text, bool is_exit) {
+static int line_here(const Compiler *c) {
     const Prototype *prototype = c->frame->function->prototype;
-    int line = c->frame->pc < 0 ? prototype->line : prototype->code[c->frame->pc].line;
-    return (KernelRemark){is_exit,  arena_text(arena, prototype->file, strlen(prototype->file)),
-                          line,     arena_text(arena, text, strlen(text)),
-                          !is_exit, 0};
+    return c->frame->pc < 0 ? prototype->line : prototype->code[c->frame->pc].line;
 }
 
-__attribute__((format(printf, 2, 0))) static int add_remark(Compiler *c, const char *format, va_list arguments) {
-    char text[256];
-    vsnprintf(text, sizeof text, format, arguments);
-    ARENA_PUSH(c->scratch, c->remarks, remark_here(c, c->scratch, text, true));
-    return (int)c->remarks.count;
+void note_site(Compiler *c, const char *reason) {
+    Kernel *kernel = c->kernel;
+    if (!c->request->for_report || kernel->sites.count == UINT16_MAX) return;
+    const char *file = c->frame->function->prototype->file;
+    Site last = c->graph->site ? kernel->sites.items[c->graph->site - 1] : (Site){.file = ""};
+    bool same_file = strcmp(last.file, file) == 0;
+    if (same_file && last.line == line_here(c) && !reason) return;
+    ARENA_PUSH(&kernel->arena, kernel->sites,
+               (Site){same_file ? last.file : arena_text(&kernel->arena, file, strlen(file)), line_here(c),
+                      reason ? arena_text(&kernel->arena, reason, strlen(reason)) : NULL});
+    c->graph->site = (uint16_t)kernel->sites.count;
+}
+
+static KernelRemark remark_here(const Compiler *c, Arena *arena, const char *text, bool is_exit) {
+    const char *file = c->frame->function->prototype->file;
+    return (KernelRemark){is_exit,      arena_text(arena, file, strlen(file)),
+                          line_here(c), arena_text(arena, text, strlen(text)),
+                          !is_exit,     0};
 }
 
 void remark_on_field(Compiler *c, const char *name) {
     ARENA_PUSH(&c->kernel->arena, c->kernel->remarks, remark_here(c, &c->kernel->arena, name, false));
 }
 
-static void leave(Compiler *c, Node lanes, int remark) {
+// Returns the number of its remark, or 0.
+__attribute__((format(printf, 4, 0))) static int leave(Compiler *c, Node mask, bool reported, const char *format,
+                                                       va_list arguments) {
+    Node lanes = both(c, c->state->live, mask);
+    if (lanes == NEVER) return 0;
+    char text[256] = "";
+    if (reported || c->request->for_report) vsnprintf(text, sizeof text, format, arguments);
+    if (reported) ARENA_PUSH(c->scratch, c->remarks, remark_here(c, c->scratch, text, true));
+    int remark = reported ? (int)c->remarks.count : 0;
+    note_site(c, text);
     graph_pin(c->graph, (NodeInfo){OP_EXIT, 1, .args = {lanes}, .n = remark});
     if (lanes == c->state->live) c->state->live = NEVER;
+    return remark;
 }
 
 void exit_on_error(Compiler *c, Node mask, const char *format, ...) {
-    Node lanes = both(c, c->state->live, mask);
-    if (lanes == NEVER) return;
     va_list arguments;
     va_start(arguments, format);
-    int remark = mask == ALWAYS && !c->alternatives ? add_remark(c, format, arguments) : 0;
+    int remark = leave(c, mask, mask == ALWAYS && !c->alternatives, format, arguments);
     if (remark && remark < FAILS_BY_RESULT) c->kernel->always_fails[remark] = true;
-    leave(c, lanes, remark);
     va_end(arguments);
 }
 
 void exit_in_doubt(Compiler *c, Node mask, const char *format, ...) {
-    Node lanes = both(c, c->state->live, mask);
-    if (lanes == NEVER) return;
     va_list arguments;
     va_start(arguments, format);
-    leave(c, lanes, mask == ALWAYS && !c->alternatives ? add_remark(c, format, arguments) : 0);
+    leave(c, mask, mask == ALWAYS && !c->alternatives, format, arguments);
     va_end(arguments);
 }
 
 void exit_unsupported(Compiler *c, Node mask, const char *format, ...) {
-    Node lanes = both(c, c->state->live, mask);
-    if (lanes == NEVER) return;
     va_list arguments;
     va_start(arguments, format);
-    c->kernel->needs_loop_order = true;
-    leave(c, lanes, add_remark(c, format, arguments));
+    if (leave(c, mask, true, format, arguments)) c->kernel->needs_loop_order = true;
     va_end(arguments);
 }
 
 void expect_types(Compiler *c, const Term *term, unsigned types, const char *use) {
     Node wrong = NEVER;
     bool possible = false;
+    Term culprit = *term;
     for (TermPart type = 0; type < TYPE_MASKS; type++) {
-        if (types >> type & 1)
+        if (types >> type & 1) {
             possible |= term_may_be(term, type);
-        else
+            culprit.part[type] = NEVER;
+        } else {
             wrong = either(c, wrong, term->part[type]);
+        }
     }
     // Lua takes some strings for numbers.
     (term_may_be(term, IS_STRING) ? exit_in_doubt : exit_on_error)(
-        c, possible ? wrong : ALWAYS, "fails, since %s cannot be %s", term_describe(term), use);
+        c, possible ? wrong : ALWAYS, "fails, since %s cannot be %s", term_describe(&culprit), use);
 }
 
 Node expect_number(Compiler *c, const Term *term, const char *use) {

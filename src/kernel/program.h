@@ -28,7 +28,15 @@ struct Instruction {
     uint8_t op, operands;
     int32_t n;
     const LoopCode *loop;
+    uint16_t site; // in the kernel's, from 1; 0 for none
 };
+
+// Where in the source an instruction came from. Only a kernel for a report has them.
+typedef struct Site {
+    const char *file;
+    int line;
+    const char *reason; // of an exit
+} Site;
 
 typedef ARRAY(Instruction) Block;
 
@@ -51,6 +59,7 @@ struct LoopCode {
 typedef struct Register {
     size_t offset;  // in the workspace
     void *constant; // or its own block
+    bool wide;      // of a constant
 } Register;
 
 typedef enum GuardKind { GUARD_UPVALUE, GUARD_FIELD, GUARD_METATABLE } GuardKind;
@@ -99,6 +108,7 @@ struct Kernel {
     ARRAY(CapturedTable) tables;
     ARRAY(ColumnUsage) columns;
     ARRAY(KernelRemark) remarks;
+    ARRAY(Site) sites;
     atomic_uint_least64_t *exits; // by OP_EXIT's n, while the world is profiled
 };
 

@@ -248,6 +248,7 @@ void walk(Compiler *c, int first, int end, bool in_loop) {
         const Bytecode *code = &prototype->code[c->frame->pc = pc];
         bool is_head = in_loop && pc == first;
         if (!is_head) walk_join(c, pc);
+        note_site(c, NULL);
         if (++c->work > MOST_WORK) graph_give_up(c->graph, "is too large for a kernel");
         if (!is_live(c)) {
             pc++;

@@ -5,6 +5,7 @@
 #include "script/casts.h"
 #include "script/definition.h"
 #include "script/fields.h"
+#include "script/source_lines.h"
 #include "script/values.h"
 
 typedef struct Check {
@@ -13,6 +14,7 @@ typedef struct Check {
     void *user;
     lua_State *L;
     int said; // a stack index: the set of findings already given
+    bool dumps;
 } Check;
 
 static bool has_any(lua_State *L, int table, const char *const *names) {
@@ -70,6 +72,30 @@ static void give_remark(void *check, const KernelRemark *remark) {
               remark->text);
 }
 
+static void give_dump_line(void *user, const char *text) {
+    const Check *check = user;
+    check->on_finding(check->user, &(DroveFinding){DROVE_FINDING_DUMP, check->path, 0, text});
+}
+
+static const char *find_source_line(void *user, const char *file, int line) {
+    const Modules *modules = &engine_of(((const Check *)user)->L)->modules;
+    for (size_t i = 0; i < modules->all.count; i++) {
+        const Version *version = &modules->all.items[i]->now;
+        if (version->source.text && strcmp(version->path, file) == 0) return source_line_start(&version->source, line);
+    }
+    return "";
+}
+
+static void dump_kernels(lua_State *L, Check *check, const Module *module, const Cast *cast) {
+    KernelDumper dumper = {give_dump_line, find_source_line, check};
+    for (Hook hook = 0; hook < HOOK_COUNT; hook++) {
+        if (!cast->parts[hook].kernel) continue;
+        const char *title = lua_pushfstring(L, "%s:%s", engine_text(L, module->name), HOOK_NAMES[hook]);
+        engine_need(L, kernel_dump(cast->parts[hook].kernel, title, &dumper));
+        lua_pop(L, 1);
+    }
+}
+
 static void check_behaviour(lua_State *L, Check *check, Module *module) {
     fields_adopt(L, module);
     Cast *cast = casts_find(L, module->name, module, NULL);
@@ -88,6 +114,7 @@ static void check_behaviour(lua_State *L, Check *check, Module *module) {
                   "it has no steer, filter, weigh or start function, so it does nothing");
     for (Hook hook = 0; hook < HOOK_COUNT; hook++)
         if (cast->parts[hook].kernel) kernel_remarks(cast->parts[hook].kernel, give_remark, check);
+    if (check->dumps) dump_kernels(L, check, module, cast);
 }
 
 static void check_script(lua_State *L, Check *check) {
@@ -185,10 +212,18 @@ static DroveStatus check_test_file(Drove *drove, const Check *check) {
     return DROVE_OK;
 }
 
+static DroveStatus run_check(Drove *drove, Check check) {
+    return is_test_file(drove, check.path) ? check_test_file(drove, &check) : engine_run(drove, check_file, &check);
+}
+
 DroveStatus drove_check(Drove *drove, const char *path, void (*on_finding)(void *user, const DroveFinding *finding),
                         void *user) {
-    Check check = {.path = path, .on_finding = on_finding, .user = user};
-    return is_test_file(drove, path) ? check_test_file(drove, &check) : engine_run(drove, check_file, &check);
+    return run_check(drove, (Check){.path = path, .on_finding = on_finding, .user = user});
+}
+
+DroveStatus drove_dump_kernels(Drove *drove, const char *path,
+                               void (*on_finding)(void *user, const DroveFinding *finding), void *user) {
+    return run_check(drove, (Check){.path = path, .on_finding = on_finding, .user = user, .dumps = true});
 }
 
 // ---- Listing ----

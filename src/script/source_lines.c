@@ -20,6 +20,12 @@ int source_line_of(const Source *source, const char *name) {
     return 1;
 }
 
+const char *source_line_start(const Source *source, int line) {
+    const char *at = source->text;
+    for (; line > 1 && *at; at++) line -= *at == '\n';
+    return at;
+}
+
 int source_last_line(const Source *source) {
     int line = 1, last = 1;
     for (const char *at = source->text; at && *at; at++) {

@@ -50,6 +50,39 @@ call 0 check behaviours/{drift,chatty,rare}.lua scripts/main.lua
 [[ $(sed -E 's/(:[0-9]+): .+/\1/' out | xargs) == 'drift: compiled chatty: interpreted behaviours/chatty.lua:2 rare: compiled behaviours/rare.lua:3 main: loaded' ]] ||
     fail "the findings are wrong"
 
+describe "check --dump prints each kernel under its source lines"
+mkdir behaviours/lib
+printf 'return function(v)\n  return v:length()\nend\n' >behaviours/lib/size.lua
+cat >behaviours/sum.lua <<'LUA'
+local size = require "lib.size"
+return { state = { mood = "calm" }, steer = function(self, agent)
+  local total = 0
+  for _, offset in agent:neighbours(7.5) do
+    total = total + size(offset) -- 100%s
+  end
+  if self.mood == "chatty" then print(total) end
+  return nil, total
+end, filter = function(self, agent, dt, vel) return vel end }
+LUA
+call 0 check --dump behaviours/{sum,chatty}.lua
+expect_in out '^sum: compiled$'
+expect_in out '^-- sum:steer: [0-9]+ instructions, [1-9][0-9]* of them in loops$'
+expect_in out '^-- sum:filter: [0-9]+ instructions, 0 of them in loops$'
+expect_in out '^    4 \| for _, offset in agent:neighbours\(7.5\) do$'
+expect_in out '^ {12}neighbours\(.*7\.5.*\) do$'
+expect_in out '^behaviours/lib/size\.lua:$'
+expect_in out '^    2 \|     return v:length\(\)$'
+expect_in out '^    5 \|     total = total \+ size\(offset\) -- 100%s$'
+expect_in out '^ {16}d[0-9]+ = d[0-9]+ \+ d[0-9]+$'
+expect_in out '^ {12}m[0-9]+ = .*"chatty"'
+expect_in out '^ {12}exit if m[0-9]+  -- calls print$'
+expect_in out '^ {12}exit if true  -- calls print$'
+call 0 check behaviours/sum.lua
+expect_not_in out instructions
+call 0 check --dump "$root"/behaviours/*.lua
+expect_in out '^-- separation:steer: '
+rm -r behaviours/sum.lua behaviours/lib
+
 describe "check reports an error and goes on"
 call 1 check broken.lua behaviours/drift.lua
 expect_in err '^broken\.lua:2: '
