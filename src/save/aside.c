@@ -7,7 +7,7 @@
 #include "script/casts.h"
 
 static const Store WORLD_STORES[] = {STORE_AGENTS,    STORE_OBSTACLES, STORE_GRIDS,   STORE_THREATS,
-                                     STORE_INSTANCES, STORE_DEPARTED,  STORE_MEMBERS, STORE_EVENTS};
+                                     STORE_INSTANCES, STORE_LOOSE,     STORE_MEMBERS, STORE_EVENTS};
 
 static void swap_bytes(void *first, void *second, size_t size) {
     uint8_t held[1024];

@@ -31,8 +31,8 @@ static void open_scene(Codec *codec, const char *name) {
 }
 
 // Any of them may be alive in the snapshot.
-static void recall_departed(lua_State *L) {
-    engine_push_store(L, STORE_DEPARTED);
+static void recall_loose(lua_State *L) {
+    engine_push_store(L, STORE_LOOSE);
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
         lua_Integer key = lua_tointeger(L, -2);
         engine_push_store(L, key > 0 ? STORE_AGENTS : STORE_OBSTACLES);
@@ -45,7 +45,7 @@ static void recall_departed(lua_State *L) {
 // In another moment of the same world, ids mean what they did, so the handles that scripts hold can last.
 static void open_stores(Codec *codec) {
     static const Store HANDLES[] = {STORE_AGENTS,  STORE_OBSTACLES, STORE_GRIDS,
-                                    STORE_THREATS, STORE_INSTANCES, STORE_DEPARTED};
+                                    STORE_THREATS, STORE_INSTANCES, STORE_LOOSE};
     Drove *drove = codec->drove;
     const Aside *old = codec->old;
     bool same_world = drove->scene.module == old->scene.module && drove->world.seed == old->seed &&
@@ -57,7 +57,7 @@ static void open_stores(Codec *codec) {
         engine_push(codec->L, old->stores[HANDLES[i]]);
         engine_keep(codec->L, &drove->stores[HANDLES[i]]);
     }
-    recall_departed(codec->L);
+    recall_loose(codec->L);
 }
 
 void code_world(Codec *codec) {

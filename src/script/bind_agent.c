@@ -10,15 +10,37 @@ static const char METATABLE[] = "agent";
 static const char *const READ_ONLY[] = {"id", "alive", "speed", "forward", NULL};
 enum { MEMBER_ID = -1, MEMBER_ALIVE = -2, MEMBER_SPEED = -3, MEMBER_FORWARD = -4 };
 
-void agent_push(lua_State *L, uint32_t row) {
+// Steps and frames come again, so their handles are kept. Set-up names most agents once, and would fill the heap.
+static void push_unkept(lua_State *L, uint32_t row) {
     const Drove *drove = engine_of(L);
+    AgentHandle fresh = {HANDLE_AGENT, drove->epoch, drove->world.agents.id[row], row};
+    if (!drove->in_step && drove->context.phase != PHASE_DRAW) {
+        handle_push(L, STORE_LOOSE, fresh.id, METATABLE, &fresh, sizeof fresh);
+        return;
+    }
+    engine_push_store(L, STORE_LOOSE);
+    bool held = lua_rawgeti(L, -1, fresh.id) != LUA_TNIL;
+    if (held) {
+        engine_push_store(L, STORE_AGENTS);
+        lua_insert(L, -2);
+        lua_rawseti(L, -2, fresh.id);
+    }
+    lua_pop(L, 2);
+    handle_push(L, STORE_AGENTS, fresh.id, METATABLE, &fresh, sizeof fresh);
+}
+
+void agent_push(lua_State *L, uint32_t row) {
     if (row == NO_ROW) {
         lua_pushnil(L);
         return;
     }
-    uint32_t id = drove->world.agents.id[row];
-    handle_push(L, STORE_AGENTS, id, METATABLE, &(AgentHandle){HANDLE_AGENT, drove->epoch, id, row},
-                sizeof(AgentHandle));
+    engine_push_store(L, STORE_AGENTS);
+    if (lua_rawgeti(L, -1, world_of(L)->agents.id[row]) == LUA_TNIL) {
+        lua_pop(L, 2);
+        push_unkept(L, row);
+    } else {
+        lua_replace(L, -2);
+    }
 }
 
 uint32_t agent_row(lua_State *L, AgentHandle *handle) {

@@ -1,5 +1,6 @@
 // agent:avoid. src/kernel/lower_avoidance.c checks the same arguments.
 #include "script/bindings.h"
+#include "script/options.h"
 #include "script/suggest.h"
 #include "script/values.h"
 #include "terrain/avoidance.h"
@@ -30,8 +31,9 @@ static int agent_avoid(lua_State *L) {
     Value wanted = value_vec(request.wanted);
     if (!value_obeys(&wanted, RULE_FINITE, NULL)) argument_expected(L, 2, "a velocity of at most 1e15");
     if (argument_options(L, 3)) {
-        lua_pushnil(L);
-        for (const char *name; (name = option_next(L, 3)); lua_pop(L, 1)) read_option(L, name, &request);
+        Options options;
+        options_begin(L, 3, &options);
+        for (const char *name; (name = options_next(L, &options));) read_option(L, name, &request);
     }
     Vec velocity = {0, 0, 0};
     uint64_t work = 0;

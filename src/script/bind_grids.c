@@ -1,5 +1,6 @@
 // world:grid, and the handles that it returns. kernel/lower_grids.c does the same for kernels.
 #include "script/bind_grids.h"
+#include "script/options.h"
 
 #include "script/bindings.h"
 #include "script/suggest.h"
@@ -57,8 +58,9 @@ static void option_default(lua_State *L, Lattice *plan) {
 
 static Lattice with_options(lua_State *L, Lattice plan) {
     if (!argument_options(L, 3)) return plan;
-    lua_pushnil(L);
-    for (const char *name; (name = option_next(L, 3)); lua_pop(L, 1)) {
+    Options options;
+    options_begin(L, 3, &options);
+    for (const char *name; (name = options_next(L, &options));) {
         if (!name_listed(OPTIONS, name)) refuse_name(L, "world:grid has no option", name, OPTIONS);
         if (strcmp(name, "cell") == 0) plan.cell = option_number(L, name, 1e-15, "1e-15 to 1e15");
         if (strcmp(name, "decay") == 0) plan.decay = option_number(L, name, 0, "0 to 1e15");

@@ -2,6 +2,7 @@
 #include "script/bindings.h"
 #include "script/casts.h"
 #include "script/fields.h"
+#include "script/options.h"
 #include "script/suggest.h"
 #include "script/values.h"
 
@@ -235,8 +236,9 @@ static void read_identity(lua_State *L, Request *request) {
 }
 
 static void read_options(lua_State *L, Request *request, const Cast *cast) {
-    lua_pushnil(L);
-    for (const char *name; (name = option_next(L, OPTIONS)); lua_pop(L, 1)) {
+    Options options;
+    options_begin(L, OPTIONS, &options);
+    for (const char *name; (name = options_next(L, &options));) {
         const Column *column = find_column(L, cast, lua_gettop(L) - 1);
         if (column)
             requests_assign(L, request, column->name, value_for_column(L, -1, column));

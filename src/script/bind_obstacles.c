@@ -1,5 +1,6 @@
 // Making obstacles, and their handles. The queries that find them are in bind_solids.c.
 #include "script/bind_obstacles.h"
+#include "script/options.h"
 
 #include "script/bindings.h"
 #include "script/suggest.h"
@@ -167,8 +168,9 @@ static void assign_points(lua_State *L, Request *request, bool relative) {
 
 static Member read_shape_option(lua_State *L, bool *has_pos) {
     Member shape = MEMBER_COUNT;
-    lua_pushnil(L);
-    for (const char *name; (name = option_next(L, 2)); lua_pop(L, 1)) {
+    Options options;
+    options_begin(L, 2, &options);
+    for (const char *name; (name = options_next(L, &options));) {
         Member member = find_member(L, name, POINTS, "world:obstacle has no option");
         *has_pos |= member == POS;
         if (member < RADIUS) continue;

@@ -1,6 +1,7 @@
 // world:path.
 #include "script/bind_threats.h"
 #include "script/bindings.h"
+#include "script/options.h"
 #include "script/suggest.h"
 #include "script/values.h"
 
@@ -66,8 +67,9 @@ static PathCall read_request(lua_State *L) {
     PathCall request = {.detour.path = {.from = argument_point(L, 2), .smooth = true}};
     request.detour.path.to = argument_point(L, 3);
     if (argument_options(L, 4)) {
-        lua_pushnil(L);
-        for (const char *name; (name = option_next(L, 4)); lua_pop(L, 1)) read_option(L, name, &request);
+        Options options;
+        options_begin(L, 4, &options);
+        for (const char *name; (name = options_next(L, &options));) read_option(L, name, &request);
     }
     if (request.detour.max_points && !request.detour.path.smooth)
         engine_raise(L, "the option 'max_points' needs a smooth path");

@@ -1,5 +1,6 @@
 // Asking who is where: an agent's neighbours, and the world's agents.
 #include "script/bindings.h"
+#include "script/options.h"
 #include "script/suggest.h"
 #include "script/values.h"
 
@@ -32,8 +33,9 @@ void query_read_option(lua_State *L, const char *name, Filter *filter) {
 static Filter read_filter(lua_State *L, int options, const char *const *known) {
     Filter filter = NO_FILTER;
     if (!argument_options(L, options)) return filter;
-    lua_pushnil(L);
-    for (const char *name; (name = option_next(L, options)); lua_pop(L, 1)) {
+    Options given;
+    options_begin(L, options, &given);
+    for (const char *name; (name = options_next(L, &given));) {
         if (!name_listed(known, name)) {
             Suggestion suggestion = suggest_for(name);
             suggest_offer_list(&suggestion, known);

@@ -8,6 +8,7 @@
 #include "script/bind_threats.h"
 #include "script/bindings.h"
 #include "script/definition.h"
+#include "script/options.h"
 #include "script/suggest.h"
 #include "script/values.h"
 
@@ -53,8 +54,9 @@ static int64_t option_seed(lua_State *L) {
 }
 
 static void check_reset_options(lua_State *L) {
-    lua_pushnil(L);
-    for (const char *name; (name = option_next(L, 2)); lua_pop(L, 1)) {
+    Options options;
+    options_begin(L, 2, &options);
+    for (const char *name; (name = options_next(L, &options));) {
         if (name_listed(RESET_OPTIONS, name)) continue;
         Suggestion suggestion = suggest_for(name);
         suggest_offer_list(&suggestion, RESET_OPTIONS);
@@ -89,11 +91,10 @@ static int method_reset(lua_State *L) {
 static int method_spawn(lua_State *L) {
     world_check_self(L);
     Request request = requests_begin(L, REQUEST_SPAWN, 0, "spawn an agent");
-    bool has_options = argument_options(L, 2);
-    lua_pushnil(L);
-    int key = lua_gettop(L);
-    for (const char *name; has_options && (name = option_next(L, 2)); lua_settop(L, key))
-        agent_assign_field(L, &request, name);
+    argument_options(L, 2);
+    Options options;
+    options_begin(L, 2, &options);
+    for (const char *name; (name = options_next(L, &options));) agent_assign_field(L, &request, name);
     agent_push(L, requests_submit(L, &request) ? agents_find(&world_of(L)->agents, request.agent) : NO_ROW);
     return 1;
 }

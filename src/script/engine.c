@@ -152,7 +152,7 @@ void engine_keep(lua_State *L, int *reference) {
 
 void engine_clear_store(lua_State *L, Store store) {
     lua_newtable(L);
-    if (store == STORE_INSTANCES || store == STORE_DEPARTED) sandbox_make_weak(L, "v");
+    if (store == STORE_INSTANCES || store == STORE_LOOSE) sandbox_make_weak(L, "v");
     engine_keep(L, &engine_of(L)->stores[store]);
 }
 

@@ -56,7 +56,7 @@ typedef enum Store {
     STORE_GRIDS,      // index, from 1 -> handle
     STORE_THREATS,    // team and layer -> handle
     STORE_INSTANCES,  // id and name -> handle; weak
-    STORE_DEPARTED,   // the id of a destroyed agent, or minus an obstacle's -> handle; weak
+    STORE_LOOSE,      // the id of an agent that is destroyed or little used, or minus an obstacle's -> handle; weak
     STORE_MEMBERS,    // an agent's field or method name -> its number or function
     STORE_TABLES,     // number -> the table in a param, state or field
     STORE_COPIES,     // number -> the copy that the running call was given
@@ -87,7 +87,8 @@ struct Drove {
     uint64_t layout; // counts the changes that outdate every kernel
     bool testing;    // a test file is running
     bool in_test;    // and one of its tests
-    bool busy;       // in a step
+    bool busy;       // in a step, or another call that must not be interrupted
+    bool in_step;
     bool quit, restart;
 
     Random random;    // the scene's stream

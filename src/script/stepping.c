@@ -25,7 +25,7 @@ void engine_reset(lua_State *L, Space space, double dt, int64_t seed, int fields
     engine_clear_store(L, STORE_AGENTS);
     engine_clear_store(L, STORE_OBSTACLES);
     engine_clear_store(L, STORE_INSTANCES);
-    engine_clear_store(L, STORE_DEPARTED);
+    engine_clear_store(L, STORE_LOOSE);
     engine_clear_store(L, STORE_GRIDS);
     engine_clear_store(L, STORE_THREATS);
     engine_clear_store(L, STORE_EVENTS);
@@ -88,9 +88,9 @@ void engine_step(lua_State *L, int events) {
         lua_pushvalue(L, events);
         engine_keep(L, &step.events);
     }
-    drove->busy = true;
+    drove->busy = drove->in_step = true;
     bool ok = engine_protect(L, drove->context, ENGINE_BUDGET, take_step, &step, &error);
-    drove->busy = false;
+    drove->busy = drove->in_step = false;
     engine_drop(L, &step.events);
     if (!ok) {
         requests_withdraw(drove, (RequestMark){0}); // the next step makes the same calls, which would ask twice

@@ -1,6 +1,7 @@
 // drove_test, and the functions that only tests have.
 #include "script/bindings.h"
 #include "script/named_files.h"
+#include "script/options.h"
 #include "script/values.h"
 
 // So that a test that steps for ever still ends.
@@ -41,11 +42,12 @@ static int world_scene(lua_State *L) {
     world_check_self(L);
     check_in_test_code(L, "world:scene");
     const char *name = argument_text(L, 2);
-    bool has_params = argument_options(L, 3);
+    argument_options(L, 3);
     if (!scene_find(L, name)) engine_raise(L, "%s", lua_tostring(L, -1));
     scene_open(L, lua_tostring(L, -1));
-    lua_pushnil(L);
-    for (const char *param; has_params && (param = option_next(L, 3)); lua_pop(L, 1)) {
+    Options options;
+    options_begin(L, 3, &options);
+    for (const char *param; (param = options_next(L, &options));) {
         Column *column = scene_param(L, scene, param);
         engine_need(L, sheet_write(&scene->sheet, column, 0, value_for_column(L, -1, column)));
         if (lua_type(L, -1) == LUA_TSTRING) named_files_remember(L, lua_tostring(L, -1));

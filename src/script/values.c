@@ -117,23 +117,6 @@ const char *member_name(lua_State *L, int key) {
     return is_name(L, key) ? lua_tostring(L, key) : value_describe(L, key);
 }
 
-// There are few, so a pass for each is quicker than sorting them.
-const char *option_next(lua_State *L, int options) {
-    int key = lua_gettop(L);
-    const char *last = lua_tostring(L, key), *least = NULL;
-    lua_pushnil(L);
-    for (lua_pushnil(L); lua_next(L, options); lua_pop(L, 1)) {
-        if (!is_name(L, -2)) engine_raise(L, "options are written as 'name = value', but one has no name");
-        const char *name = lua_tostring(L, -2);
-        if ((last && strcmp(name, last) <= 0) || (least && strcmp(name, least) > 0)) continue;
-        least = name;
-        lua_copy(L, -2, key);
-        lua_copy(L, -1, key + 1);
-    }
-    if (!least) lua_pop(L, 2);
-    return least;
-}
-
 // ---- From Lua ----
 
 static Value read_string(lua_State *L, int index) {

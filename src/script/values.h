@@ -64,8 +64,11 @@ static inline void handle_push(lua_State *L, Store store, lua_Integer key, const
 // A restore may bring the agent or obstacle back, so its handle is kept for as long as a script holds it.
 static inline void handle_retire(lua_State *L, Store store, lua_Integer id) {
     engine_push_store(L, store);
-    engine_push_store(L, STORE_DEPARTED);
-    lua_rawgeti(L, -2, id);
+    engine_push_store(L, STORE_LOOSE);
+    if (lua_rawgeti(L, -2, id) == LUA_TNIL) { // it is loose already, if there is one
+        lua_pop(L, 3);
+        return;
+    }
     lua_rawseti(L, -2, store == STORE_AGENTS ? id : -id);
     lua_pushnil(L);
     lua_rawseti(L, -3, id);
@@ -110,9 +113,6 @@ int table_get_raw(lua_State *L, int table, const char *key);
 
 // The key of an __index or __newindex, or a description of one that is no name. Runs no script, and may push a value.
 const char *member_name(lua_State *L, int key);
-
-// As lua_next over a table of options, but by name, so that of two errors the same one always wins. Returns the name.
-const char *option_next(lua_State *L, int options);
 
 // The string at `index`. A new one costs the running call, since it is kept outside the Lua heap.
 Symbol value_symbol(lua_State *L, int index);

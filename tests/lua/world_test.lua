@@ -246,3 +246,30 @@ test("a behaviour's random stream depends on seed, id, name, function and step, 
     assert(drawn(case) ~= drawn {})
   end
 end)
+
+test("an agent is one value, however long ago it was named and whoever names it next", function()
+  local seen = {}
+  world:define("witness", { steer = function(_, agent) agent:emit("seen", #tostring(agent)) end })
+  local kept, doomed = world:spawn {}, world:spawn {}
+  seen[kept], seen[doomed] = "kept", "doomed"
+  kept:add("witness")
+  for _ = 1, 3000 do -- enough garbage for a collection
+    world:spawn { pos = vec(1, 1) }
+  end
+  assert(seen[world:agent(1)] == "kept")
+  assert(seen[world:step()[1].agent] == "kept")
+  assert(seen[world:agent(1)] == "kept" and seen[world:agent(2)] == "doomed")
+  doomed:destroy()
+  assert(not doomed.alive)
+end)
+
+test("of many bad options, the first by name is reported", function()
+  for _, count in ipairs { 3, 12, 13, 500 } do
+    local options = {}
+    for i = 1, count do
+      options[("zz%03d"):format(i)] = i
+    end
+    local ok, message = pcall(world.spawn, world, options)
+    assert(not ok and message:find("'zz001'"), message)
+  end
+end)
