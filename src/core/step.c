@@ -176,6 +176,7 @@ bool world_step(World *world, const StepHost *host) {
     bool ok = world_sort(world) && prepare_schedules(world);
     for (int i = 0; ok && i < world->stepper->threads; i++) ok = prepare_batch(world->stepper->batches[i], host);
     stopwatch_lap(world->stopwatch, LAP_GRID);
+    if (ok && host->begin) host->begin(host->user);
     ok = ok && run_rounds(world->stepper, host);
     world->stepping = false;
     if (!ok) {

@@ -41,6 +41,8 @@ typedef struct StepHost {
     void (*run_lanes)(void *user, const LaneCall *call, int worker, uint64_t batch);
     // On the caller's thread, in id order.
     void (*run_one)(void *user, Call *call);
+    // Before those, once the agents have their ranks. It may be NULL, and may use the world's pool.
+    void (*begin)(void *user);
 } StepHost;
 
 Stepper *stepper_create(World *world);

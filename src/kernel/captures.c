@@ -43,7 +43,7 @@ static bool columns_are_as_assumed(const Kernel *kernel) {
 }
 
 bool kernel_refresh(Kernel *kernel, lua_State *L) {
-    bool holds = columns_are_as_assumed(kernel);
+    bool holds = columns_are_as_assumed(kernel) && traits_still_suit(kernel);
     lua_rawgeti(L, LUA_REGISTRYINDEX, kernel->anchors);
     int anchors = lua_gettop(L);
     for (size_t i = 0; i < kernel->guards.count; i++, lua_settop(L, anchors)) {

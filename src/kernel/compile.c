@@ -71,6 +71,7 @@ static int compile(lua_State *L) {
         graph_give_up(c->graph, "is not a Lua 5.4 function whose code can be read");
     c->frame = &(Frame){.function = function.object, .pc = -1};
     follow_function(c, &function);
+    if (!c->request->for_report) graph_split_traits(c->graph, c->kernel);
     keep_remarks(c, graph_emit(c->graph, c->kernel));
     c->kernel->can_run = true;
     return 0;
@@ -148,6 +149,7 @@ void kernel_free(Kernel *kernel, lua_State *L) {
     if (!kernel) return;
     const Allocator *allocator = kernel->arena.allocator;
     for (size_t i = 0; i < kernel->tables.count; i++) mirror_free(&kernel->tables.items[i].mirror, allocator);
+    ARRAY_FREE(allocator, kernel->traits.cells);
     if (kernel->anchors) luaL_unref(L, LUA_REGISTRYINDEX, kernel->anchors);
     arena_free(&kernel->arena);
     memory_free(allocator, kernel);

@@ -27,26 +27,31 @@ static bool is_loop(Op op) { return op == OP_LOOP || op == OP_NEIGHBOURS; }
 
 // ---- What is needed ----
 
-static void mark_needed(Emitter *e) {
-    Graph *graph = e->graph;
+void graph_find_needed(const Graph *graph, bool *needed) {
     size_t count = graph->nodes.count;
     bool *live_region = arena_new(graph->arena, graph->regions.count, sizeof(bool));
-    memset(e->needed, 0, count);
+    memset(needed, 0, count);
     live_region[0] = true;
     // Operands come before their users, but for a carried value's next one, so this goes round until nothing changes.
     for (bool again = true; again;) {
         again = false;
         for (size_t node = count; node-- > 1;) {
-            const NodeInfo *info = info_of(e, (Node)node);
-            if (!(e->needed[node] |= op_has_effect(info->op) && live_region[info->region])) continue;
-            if (is_loop(info->op)) live_region[info->n] = e->needed[region_at(e, (int)info->n)->alive] = true;
+            const NodeInfo *info = node_info(graph, (Node)node);
+            if (!(needed[node] |= op_has_effect(info->op) && live_region[info->region])) continue;
+            if (is_loop(info->op)) live_region[info->n] = needed[graph->regions.items[info->n].alive] = true;
             for (int i = 0; i < info->count; i++) {
-                again |= info->args[i] > node && !e->needed[info->args[i]];
-                e->needed[info->args[i]] = true;
+                again |= info->args[i] > node && !needed[info->args[i]];
+                needed[info->args[i]] = true;
             }
         }
     }
-    e->needed[NO_NODE] = false;
+    needed[NO_NODE] = false;
+}
+
+static void mark_needed(Emitter *e) {
+    Graph *graph = e->graph;
+    size_t count = graph->nodes.count;
+    graph_find_needed(graph, e->needed);
     for (size_t node = 0; node < count; node++) e->placed[node].uses = 0;
     for (size_t node = 1; node < count; node++)
         for (int i = 0; e->needed[node] && i < info_of(e, (Node)node)->count; i++)
@@ -234,6 +239,8 @@ static Execute *code_for(const Emitter *e, Op op) {
     case OP_ROUTE: return run_route;
     case OP_AVOID: return run_avoid;
     case OP_STORE_LATTICE: return run_store_lattice;
+    case OP_STORE_TRAIT_32:
+    case OP_STORE_TRAIT_64: return run_store_trait;
     case OP_STORE_STATE:
     case OP_STORE_FIELD: return run_store;
     default: return op_is_load(op) ? load_code(op) : WIDE_PICK(LANE_CODE, e->kernel->world->width)->ops[op];

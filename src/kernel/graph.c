@@ -39,23 +39,23 @@ static Node intern(Graph *graph, NodeInfo *info) {
     return *bucket = append(graph, info);
 }
 
-static Node constant(Graph *graph, uint64_t bits, bool wide) {
+Node graph_constant(Graph *graph, uint64_t bits, bool wide) {
     return intern(graph, &(NodeInfo){OP_CONSTANT, .wide = wide, .uniform = true, .clean = bits != 0x80000000,
                                      .n = (int64_t)bits});
 }
 
-Node graph_handle(Graph *graph, uint32_t value) { return constant(graph, value, false); }
+Node graph_handle(Graph *graph, uint32_t value) { return graph_constant(graph, value, false); }
 
 Node graph_float(Graph *graph, float value) {
     uint32_t bits;
     memcpy(&bits, &value, sizeof bits);
-    return constant(graph, bits, false);
+    return graph_constant(graph, bits, false);
 }
 
 Node graph_double(Graph *graph, double value) {
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
-    return constant(graph, bits, true);
+    return graph_constant(graph, bits, true);
 }
 
 double node_double(const Graph *graph, Node node) {
@@ -129,7 +129,7 @@ static Node fold(Graph *graph, const NodeInfo *info) {
             blocks[i].narrow[0] = (uint32_t)arg->n;
     }
     LANE_CODE_4.ops[info->op](&instruction, &(Machine){.at = at}, 1);
-    return constant(graph, info->wide ? blocks[3].wide[0] : blocks[3].narrow[0], info->wide);
+    return graph_constant(graph, info->wide ? blocks[3].wide[0] : blocks[3].narrow[0], info->wide);
 }
 
 // Only a path that has already exited asks for a payload that is not there. This zero is wide enough for any use.

@@ -56,6 +56,7 @@ static inline bool node_is_inside(const Graph *graph, Node node, uint16_t region
 double node_double(const Graph *graph, Node node); // of a constant
 float node_float(const Graph *graph, Node node);   // of a constant
 
+Node graph_constant(Graph *graph, uint64_t bits, bool wide);
 Node graph_double(Graph *graph, double value);
 Node graph_float(Graph *graph, float value);
 Node graph_handle(Graph *graph, uint32_t value);
@@ -80,6 +81,13 @@ void graph_close_region(Graph *graph);
 
 // In simplify.c: something simpler with the same bits, or NO_NODE.
 Node graph_simplify(Graph *graph, Op op, Node a, Node b, Node c);
+
+// In traits.c: moves what loops work out from a neighbour alone into a program of its own. It comes just before
+// emitting.
+void graph_split_traits(Graph *graph, Kernel *kernel);
+
+// In emit.c: which nodes some effect depends on.
+void graph_find_needed(const Graph *graph, bool *needed);
 
 // In emit.c: gives the kernel its code and registers. Returns which nodes were needed.
 const bool *graph_emit(Graph *graph, Kernel *kernel);

@@ -12,6 +12,7 @@
 //   choices.c     tables and functions that differ by lane
 //   lower_*.c     operators, members and built-in functions
 //   captures.c    upvalues and module fields, and the guards that notice when they change
+//   traits.c      what a loop works out from the neighbour alone is computed once for each agent
 //   emit.c        drops what is unused, and gives the rest registers
 //   run.c, ops_wide.c, loads.c, neighbours.c, solids.c   the lane interpreter
 //   dump.c        a kernel as text, for `drove check --dump`
@@ -62,6 +63,9 @@ bool kernel_refresh(Kernel *kernel, lua_State *L);
 
 // Then: makes room for its writes, and has the tables that it reads mirrored. False when memory ran out.
 bool kernel_prepare(Kernel *kernel, unsigned (*mirror)(void *user, const Column *column, size_t rows), void *user);
+
+// Last, once the grid is built, with a workspace for each of the world's threads. False when memory ran out.
+bool kernel_fill_traits(Kernel *kernel, Workspace *const *workspaces);
 
 // Why the VM would fail a call that exited: 0 for no known reason, a number for a place in the code, or its result.
 enum { FAILS_BY_RESULT = UINT8_MAX };

@@ -54,6 +54,18 @@ static void run_MOTION(const Instruction *instruction, Machine *machine, int cou
     for (int i = 0; i < count; i++) outs[i] = first[(ranks[i] < agents ? ranks[i] : 0) * stride];
 }
 
+#define LOAD_TRAIT(name, Type)                                                              \
+    static void run_##name(const Instruction *instruction, Machine *machine, int count) {   \
+        Lane##Type *outs = LANES_OF(Lane##Type, instruction->out);                          \
+        const Lane##Type *column = trait_column(machine->kernel, instruction->n);           \
+        const LaneH *ranks = LANES_OF(LaneH, instruction->in[0]);                           \
+        _Pragma("GCC unroll 4") for (int i = 0; i < count; i++) outs[i] = column[ranks[i]]; \
+    }
+
+// Their ranks are those of neighbours, so they need no check.
+LOAD_TRAIT(TRAIT_32, H)
+LOAD_TRAIT(TRAIT_64, Q)
+
 static LaneQ stored_table(const Machine *machine, const Value *cell, unsigned types) {
     const TableSlot *slot = cell->type == VALUE_TABLE ? &machine->tables[cell->handle] : NULL;
     return slot && slot->mirrored && !(slot->mirror.types & ~types) ? address(slot->mirror.cells.items) : 0;

@@ -126,6 +126,8 @@ static inline uint64_t lane_counter(double a) {
     LOAD(FIELD_NUMBER, D)   /* rank; FIELD_CELL and CELL_NUMBER in one */                                              \
     LOAD(FIELD_HANDLE, H)   /* rank; FIELD_CELL and CELL_HANDLE in one */                                              \
     LOAD(FIELD_CELL, Q)     /* rank; the address of the Value in the agents' column n */                               \
+    LOAD(TRAIT_32, H)       /* rank; from the kernel's column n of traits; see traits.c */                             \
+    LOAD(TRAIT_64, Q)                                                                                                  \
     LOAD(OWN_CELL, Q)       /* instance; the same in the role's column n */                                            \
     LOAD(CAPTURED_CELL, Q)  /* the value that guard n found on this step */                                            \
     LOAD(CAPTURED_TABLE, Q) /* the kernel's own mirror n */                                                            \
@@ -179,6 +181,8 @@ static inline uint64_t lane_counter(double a) {
     OTHER(RESULT, _MFFFMF)  /* has a vec, x, y, z, has a number, the number. Exits where one is not finite. */         \
     OTHER(STORE_STATE, _M)  /* n is the column; see StoreOperand */                                                    \
     OTHER(STORE_FIELD, _M)                                                                                             \
+    OTHER(STORE_TRAIT_32, _M) /* n is the column */                                                                    \
+    OTHER(STORE_TRAIT_64, _M)                                                                                          \
     OTHER(STORE_LATTICE, _M) /* adds when n is 1, else sets; see WriteOperand */
 
 #define NAME_OF_OP(name, ...) OP_##name,
@@ -259,6 +263,7 @@ typedef enum WriteOperand {
 enum { MOST_OPERANDS = 16 };
 
 static inline bool op_is_pure(Op op) { return op > OP_NONE && op < OP_ID_OF; }
+static inline bool op_is_slow(Op op) { return op >= OP_MODULO && op < OP_ID_OF; } // many times an addition
 static inline bool op_is_load(Op op) { return op >= OP_ID_OF && op < OP_CONSTANT; }
 static inline bool op_has_effect(Op op) { return op >= OP_EXIT; }
 

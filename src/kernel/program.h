@@ -86,6 +86,14 @@ typedef struct ColumnUsage {
     unsigned types, types_seen; // in its tables: those that the kernel is made for (0 for any), and those met so far
 } ColumnUsage;
 
+// See traits.c.
+typedef struct Traits {
+    const Kernel *program; // which fills the columns, or NULL
+    bool declined;         // it has some, but too few agents held the behaviour
+    size_t count, rows;
+    ARRAY(LaneQ) cells;
+} Traits;
+
 struct Kernel {
     Arena arena;
     World *world;
@@ -102,6 +110,8 @@ struct Kernel {
     ARRAY(Register) registers; // the first are the call's Arguments
     size_t register_bytes;
 
+    Traits traits;
+
     int anchors; // a registry reference
     ARRAY(Guard) guards;
     ARRAY(Symbol) symbols; // the strings in its code
@@ -111,6 +121,12 @@ struct Kernel {
     ARRAY(Site) sites;
     atomic_uint_least64_t *exits; // by OP_EXIT's n, while the world is profiled
 };
+
+static inline void *trait_column(const Kernel *kernel, int n) {
+    return kernel->traits.cells.items + (size_t)n * kernel->traits.rows;
+}
+
+bool traits_still_suit(const Kernel *kernel);
 
 static inline Sheet *usage_sheet(const Kernel *kernel, const ColumnUsage *usage) {
     return usage->of_role ? &kernel->role->sheet : &kernel->world->agents.sheet;
@@ -196,6 +212,7 @@ WIDE_DECLARE(LaneCode, LANE_CODE);
 Execute *load_code(Op op); // loads.c
 Execute run_store;         // loads.c
 Execute run_store_lattice; // loads.c
+Execute run_store_trait;   // traits.c
 Execute run_ask_solids;    // solids.c
 Execute run_ask_threats;   // solids.c
 Execute run_avoid;         // lower_avoidance.c

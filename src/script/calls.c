@@ -120,6 +120,15 @@ static void prepare_part(lua_State *L, Cast *cast, Hook hook) {
     part->use_kernel = true;
 }
 
+static void fill_traits(void *user) {
+    Drove *drove = user;
+    Cast *cast;
+    EACH_CAST (cast, drove) {
+        for (Part *part = cast->parts; part < cast->parts + HOOK_COUNT; part++)
+            part->use_kernel = part->use_kernel && kernel_fill_traits(part->kernel, drove->calls.workspaces);
+    }
+}
+
 static void run_lanes(void *user, const LaneCall *call, int worker, uint64_t batch) {
     Drove *drove = user;
     Part *part = &((Cast *)call->role->script)->parts[call->hook];
@@ -319,8 +328,8 @@ void calls_run(lua_State *L) {
     drove->calls.L = L;
     selection_begin_step(drove);
     bool timed = drove->world.stopwatch;
-    bool ok = world_step(&drove->world,
-                         &(StepHost){drove, timed ? run_lanes_timed : run_lanes, timed ? run_one_timed : run_one});
+    bool ok = world_step(&drove->world, &(StepHost){drove, timed ? run_lanes_timed : run_lanes,
+                                                    timed ? run_one_timed : run_one, fill_traits});
     selection_end_step(drove);
     EACH_CAST (cast, drove) {
         for (Hook hook = 0; hook < HOOK_COUNT && cast->index; hook++) finish_part(drove, &cast->parts[hook]);
