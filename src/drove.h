@@ -1,23 +1,44 @@
-// drove: a steering engine whose behaviours are Lua scripts. This is the one public header.
+// drove: a steering engine whose behaviours are Lua scripts. This is the one public header, for C11 and C++11.
+// docs/embedding.md shows it in use.
 //
-// Units are world units, seconds and radians. x points right, y down and z out of the map; heading 0 is +x and
-// grows towards +y. The library has no global state and never prints or exits. One thread at a time may use a Drove,
-// and different Droves share nothing. A callback must not call the Drove that called it, unless its comment says so.
+//   1. Steering a game's agents   create, make a world, spawn, add behaviours, step, read; physics, terrain, events
+//   2. Scenes, saves and mods     for a game whose rules are scripts too, or that keeps and replays its runs
+//   3. Editors and debuggers      what drove's own window and commands are made of
 //
-// A struct that the host fills starts with its `size`: set that to its sizeof, and leave at zero what you do not need.
-// Later releases add fields only at the end, so a compiled host keeps working.
+// Units       World units, seconds and radians. x points right, y down and z out of the map. Heading 0 is +x, and
+//             grows towards +y.
+// Threads     There is no global state. One thread at a time may use a Drove, and different Droves share nothing.
+// Callbacks   They get their `user` first. One must not call the Drove that called it, unless its comment says so.
+// Errors      A call that can fail returns a DroveStatus, and drove_error says why. One that returns a pointer gives
+//             NULL for "none". The library never prints or exits.
+// Memory      What drove returns is its own, and a comment says how long it lasts. It copies what it keeps of yours.
+// Growth      A compiled host works with any later libdrove.so.0:
+//             - A struct that you fill starts with `size`. Set that to its sizeof, and leave at zero what you do not
+//               need. Later releases add fields at the end.
+//             - A struct that drove points you to may gain fields at its end too, or in place of `reserved`.
+//             - An enum may gain values, so pass over those that you do not know.
+//             - These never change: DroveVec, DroveValue, DroveAllocator, DroveJobs, DroveDisc, DrovePoint, DroveInput,
+//               DroveMoment, DroveLeg and DroveWritten.
 #ifndef DROVE_H
 #define DROVE_H
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
 #define DROVE_VERSION "0.1.0"
+
+// The library's, which may be later than this header's.
+const char *drove_version(void);
+
+// =====================================================================================================================
+// 1. Steering a game's agents
+// =====================================================================================================================
 
 // One world with its scripts and threads.
 typedef struct Drove Drove;
@@ -32,12 +53,15 @@ typedef uint32_t DroveColour;
 typedef enum DroveStatus {
     DROVE_OK,
     DROVE_SCRIPT_ERROR, // a script did not load, or failed
-    DROVE_NOT_FOUND,    // no such file or scene
-    DROVE_BAD_ARGUMENT, // such as a setting that the scene does not declare
+    DROVE_NOT_FOUND,    // no such file, scene, agent, obstacle or name
+    DROVE_BAD_ARGUMENT, // a value that does not fit, or a call that a callback may not make
     DROVE_NO_MEMORY,
     DROVE_BAD_SNAPSHOT, // cut, damaged, from a newer release, or of a scene that does not load
     DROVE_FILE_ERROR,   // a file could not be read or written
 } DroveStatus;
+
+// Why the last call that returned a status failed. Lasts until the next such call.
+const char *drove_error(const Drove *drove);
 
 // ---- Creating ----
 
@@ -65,7 +89,7 @@ typedef struct DroveJobs {
     void *user;
 } DroveJobs;
 
-// Start from drove_default_options(), so that fields added later get their defaults.
+// Start from drove_default_options(): this is the one struct whose defaults are not all zeros.
 typedef struct DroveOptions {
     size_t size;    // of this struct, as the host was compiled
     int threads;    // 0 (default): one for each core
@@ -74,7 +98,8 @@ typedef struct DroveOptions {
     int64_t seed;   // for worlds whose script names none; default 1
     // The folder that holds the shipped behaviours/ and scripts/. Copied. NULL (default): drove_find_library's.
     const char *library;
-    // Called on the thread that called drove. `text` lasts until it returns. May be NULL.
+    // Called on the thread that called drove. `text` lasts until it returns. With NULL, only drove_problem tells of
+    // errors in scripts.
     void (*on_message)(void *user, DroveMessageKind kind, const char *text);
     void *user;
     // Limits on scripts: see docs/limits.md. 0 (default) is the usual one, and others are brought into range.
@@ -87,25 +112,33 @@ typedef struct DroveOptions {
 } DroveOptions;
 
 #define DROVE_DEFAULT_INSTRUCTIONS 5000000
-#define DROVE_LEAST_INSTRUCTIONS 10000
-#define DROVE_MOST_INSTRUCTIONS 1000000000
+#define DROVE_MIN_INSTRUCTIONS 10000
+#define DROVE_MAX_INSTRUCTIONS 1000000000
 #define DROVE_DEFAULT_CALL_MB 64
 #define DROVE_DEFAULT_MEMORY_MB 4096
-#define DROVE_MOST_MB 1048576
+#define DROVE_MAX_MB 1048576
 #define DROVE_DEFAULT_AGENTS 16000000
 
 #define DROVE_MAX_THREADS 256
 
+// The default `on_message`. It is compiled into the host, as the library has no streams.
+static inline void drove_print_message(void *user, DroveMessageKind kind, const char *text) {
+    (void)user, (void)kind;
+    fprintf(stderr, "%s\n", text);
+}
+
 static inline DroveOptions drove_default_options(void) {
-    DroveOptions options = {sizeof(DroveOptions), 0,           0, false, 1, NULL, NULL, NULL, 0, 0, 0, 0,
+    DroveOptions options = {sizeof(DroveOptions), 0,           0, false, 1, NULL, drove_print_message, NULL, 0, 0, 0, 0,
                             {NULL, NULL},         {NULL, NULL}};
     return options;
 }
 
-// The same, for a host that cannot use an inline function, as through an FFI. `size` is its sizeof(DroveOptions).
+// The same but with no `on_message`, for a host that cannot use inline functions, as through an FFI. `size` is its
+// sizeof(DroveOptions).
 void drove_init_options(DroveOptions *options, size_t size);
 
-// An empty default world, or NULL when memory ran out.
+// An empty default world, whose project is the current folder. NULL when memory ran out, or `options` has no `size`.
+// Without `options`, it takes those of drove_init_options.
 Drove *drove_create(const DroveOptions *options);
 void drove_destroy(Drove *drove);
 
@@ -113,34 +146,7 @@ void drove_destroy(Drove *drove);
 // program: see docs/install.md. False if there is none, or its path does not fit in `size` bytes.
 bool drove_find_library(char *folder, size_t size);
 
-// Why the last call that returned a status failed. Lasts until the next such call.
-const char *drove_error(const Drove *drove);
-
-// ---- Running a scene ----
-
-// Loads a scene and runs its `start`. `scene` is a path, or a name looked up in ./scripts and then in the library.
-// Each setting is "PARAM=VALUE", for one of the scene's params. On failure the cause is in drove_error, and is not
-// sent as a message. Called again, it leaves nothing of the scene before, unless the new one is not found.
-DroveStatus drove_start(Drove *drove, const char *scene, const char *const *settings, size_t setting_count);
-
-// Starts the scene again: its params stay as they are, its state goes back to the defaults, and faults are forgotten.
-// It fails as drove_start does.
-DroveStatus drove_restart(Drove *drove);
-
-// Advances by the world's dt. Faults in scripts do not fail it: they become problems. Only DROVE_NO_MEMORY does.
-DroveStatus drove_step(Drove *drove);
-
-// Runs the scene's `finish`.
-void drove_finish(Drove *drove);
-
-// Looks for saved files, and swaps in those that two polls in a row found the same. Cheap enough for every frame.
-// Returns how many files it swapped.
-int drove_poll_reload(Drove *drove);
-
-// Whether a script has been saved and not yet taken up. A host with slow frames may then poll again sooner.
-bool drove_save_is_waiting(Drove *drove);
-
-// ---- A world without a scene ----
+// ---- Making a world. To have a scene make it instead, see drove_start: the rest of this part works there too. ----
 
 typedef enum DroveEdges { DROVE_EDGES_WALL, DROVE_EDGES_WRAP, DROVE_EDGES_OPEN } DroveEdges;
 
@@ -159,107 +165,35 @@ typedef struct DroveWorld {
     double tile; // a tile's side. 0: 1
 } DroveWorld;
 
-// In place of drove_start: an empty world for the host to fill. It leaves nothing of the world or scene before, and ids
+// An empty world for the host to fill. It leaves nothing of the world or scene before, and ids
 // start again from 1. NULL gives the defaults. DROVE_BAD_ARGUMENT changes nothing.
 DroveStatus drove_make_world(Drove *drove, const DroveWorld *world);
 
-// ---- Input ----
+// ---- Spawning and destroying ----
 
-// Keys have lower-case names ("a", "left", "space"); mouse buttons are "mouse_left", "mouse_right", "mouse_middle".
-// Scripts see what is held, and the pointer, from the next step on. `pos` is NULL while there is no pointer.
-void drove_input_hold(Drove *drove, const char *name, bool down);
-void drove_input_mouse(Drove *drove, const DroveVec *pos);
-
-// These run the scene's `key`, `click` and `mouse_up` at once. `button` is "left", "right" or "middle".
-void drove_input_key(Drove *drove, const char *name);
-void drove_input_click(Drove *drove, DroveVec pos, const char *button);
-void drove_input_mouse_up(Drove *drove, DroveVec pos, const char *button);
-
-// Whether the scene has a `click` or a `mouse_up`.
-bool drove_input_takes_clicks(Drove *drove);
-
-// ---- Reading the world ----
-
-typedef struct DroveInfo {
-    const char *scene; // its name; "" when there is none
-    DroveVec size;     // the world runs from 0 to here; z is 0 in 2D
-    DroveEdges edges;
-    double dt, time;
-    uint64_t steps;       // since the world was last reset
-    uint64_t resets;      // changes whenever the world is emptied
-    uint64_t agent_steps; // agents stepped, summed over every step so far
-    uint64_t faults;      // calls that failed, so far
-    size_t agents;
-    int threads, lane_width;
-    bool quit;      // a script called world:quit()
-    uint64_t edits; // grows whenever the host changes the world, other than by stepping it or by input
-    // Counts drove_restore's successes. `resets` changes too only when the scene, size or seed is another.
-    uint64_t restores;
-    uint64_t run_steps; // through every reset and load; drove_resume counts on from its save's
-} DroveInfo;
-
-// The result lasts until the next call on this Drove.
-const DroveInfo *drove_info(Drove *drove);
-
-// Parallel arrays, in no particular order.
-typedef struct DroveAgents {
-    size_t count;
-    const uint32_t *id;
-    const DroveVec *pos, *vel;
-    const float *heading, *radius;
-    const DroveColour *colour;
-    const int32_t *team;
-    // As before the last step's move, for drawing between steps. Across a wrapped edge `previous_pos` lies outside
-    // the world, so a straight line to `pos` is the way that the agent went.
-    const DroveVec *previous_pos;
-    const float *previous_heading;
-} DroveAgents;
-
-// The arrays last until the next call of this function, or drove_destroy. NULL when memory ran out.
-const DroveAgents *drove_agents(Drove *drove);
-
-typedef enum DroveObstacleShape {
-    DROVE_OBSTACLE_CIRCLE, // a sphere in 3D
-    DROVE_OBSTACLE_BOX,
-    DROVE_OBSTACLE_POLYGON, // 2D only; it may be concave
-} DroveObstacleShape;
-
-typedef struct DroveObstacle {
-    uint32_t id;
-    DroveObstacleShape shape;
-    DroveVec pos, previous_pos; // as for agents. Where edges wrap, what sticks out of one side is at the other too
-    float radius;               // of a box or polygon, how far it reaches from pos
-    DroveVec size;              // of a box about pos, or of the box that just holds another shape
-    const DroveVec *points;     // a polygon's corners relative to pos, clockwise when y is down; else NULL
-    size_t point_count;
+// Zero leaves a field at its default. drove_set_field sets any other, or a real 0.
+typedef struct DroveSpawn {
+    size_t size;
+    DroveVec pos, vel;
+    float heading; // 0: the way that `vel` points
+    float radius, max_speed, max_accel;
+    float sight; // how far it sees, for its team's threat map
+    int32_t team;
+    const char *kind;
     DroveColour colour;
-} DroveObstacle;
+    bool flying;
+    bool host_owned; // see "Keeping your own physics"
+} DroveSpawn;
 
-// In id order.
-typedef struct DroveObstacles {
-    size_t count;
-    const DroveObstacle *items;
-} DroveObstacles;
+// Makes `count` agents alike, or on failure none. Their ids go in `ids`, unless that is NULL. No id is 0, and none is
+// used again until the world is reset or restored, so that of a destroyed agent gives DROVE_NOT_FOUND everywhere.
+DroveStatus drove_spawn(Drove *drove, const DroveSpawn *spawn, size_t count, uint32_t *ids);
 
-// The result lasts until the next call of this function, or drove_destroy. NULL when memory ran out.
-const DroveObstacles *drove_obstacles(Drove *drove);
+// `count` may be DROVE_EVERYONE. A team that sees an agent go takes it off its threat map.
+DroveStatus drove_destroy_agents(Drove *drove, const uint32_t *ids, size_t count);
+bool drove_is_alive(Drove *drove, uint32_t agent);
 
-// Tile (0, 0) covers [0, side) on both axes. With no map, the width and height are 0.
-typedef struct DroveTiles {
-    int width, height;
-    float side;
-    const uint8_t *solid; // 0 or 1, row by row from the top
-    uint64_t changes;     // it grows whenever any of the rest changes
-} DroveTiles;
-
-// The cells are not a copy: they last until the next call that starts, steps, reloads or tests.
-const DroveTiles *drove_tiles(Drove *drove);
-
-// A digest of all simulated state, as 16 hex digits and a NUL.
-#define DROVE_HASH_SIZE 17
-void drove_hash(Drove *drove, char hash[DROVE_HASH_SIZE]);
-
-// ---- Values and properties ----
+// ---- Values ----
 
 typedef enum DroveType {
     DROVE_TYPE_NIL,
@@ -286,104 +220,133 @@ typedef struct DroveValue {
     };
 } DroveValue;
 
-typedef enum DrovePropertyKind {
-    DROVE_PROPERTY_SETTING, // an instance's weight, priority or every
-    DROVE_PROPERTY_PARAM,
-    DROVE_PROPERTY_STATE,
-    DROVE_PROPERTY_BUILT_IN, // a field that every agent has
-    DROVE_PROPERTY_FIELD,    // one that a script declares
-} DrovePropertyKind;
+// A value of each type, for C++, which has no compound literals.
+static inline DroveValue drove_value_number(double number) {
+    DroveValue value = {DROVE_TYPE_NUMBER, {0}};
+    value.number = number;
+    return value;
+}
 
-// A named value, with what its declaration says. `name` lasts as long as the Drove.
-typedef struct DroveProperty {
-    const char *name, *doc; // `doc` is "" when there is none
-    const char *declarer;   // the behaviour or scene that declares it, or ""; it lasts as `name` does
-    DrovePropertyKind kind;
-    DroveType type;
-    DroveValue value, default_value;
-    bool is_set;     // it has a value of its own, rather than following the default
-    bool has_slider; // from `low` to `high`
-    double low, high;
-    const DroveValue *choices;
-    size_t choice_count;
-} DroveProperty;
+static inline DroveValue drove_value_integer(int64_t integer) {
+    DroveValue value = {DROVE_TYPE_INTEGER, {0}};
+    value.integer = integer;
+    return value;
+}
 
-// ---- Agents and their behaviours ----
+static inline DroveValue drove_value_boolean(bool boolean) {
+    DroveValue value = {DROVE_TYPE_BOOLEAN, {0}};
+    value.boolean = boolean;
+    return value;
+}
+
+static inline DroveValue drove_value_string(const char *string) {
+    DroveValue value = {DROVE_TYPE_STRING, {0}};
+    value.string = string;
+    return value;
+}
+
+static inline DroveValue drove_value_vec(DroveVec vec) {
+    DroveValue value = {DROVE_TYPE_VEC, {0}};
+    value.vec = vec;
+    return value;
+}
+
+static inline DroveValue drove_value_agent(uint32_t agent) {
+    DroveValue value = {DROVE_TYPE_AGENT, {0}};
+    value.agent = agent;
+    return value;
+}
+
+// ---- Fields, behaviours and params ----
 //
 // A function that takes `ids` and `count` changes each of those agents, or every agent when `count` is DROVE_EVERYONE.
 // It changes nothing when it gives DROVE_NOT_FOUND, for an agent that is gone or a name that is unknown, or
-// DROVE_BAD_ARGUMENT, for a value that does not fit. A function that takes an index returns NULL past the last.
-// Results, and the strings in them, last until the next call on this Drove.
+// DROVE_BAD_ARGUMENT, for a value that does not fit. A string that is read lasts until the next call on this Drove.
 #define DROVE_EVERYONE SIZE_MAX
 
-const DroveProperty *drove_field(Drove *drove, uint32_t agent, size_t index);
+// A field is a built-in one, such as "pos" or "max_speed" (docs/lua.md), or one that a script declares.
 DroveStatus drove_get_field(Drove *drove, uint32_t agent, const char *name, DroveValue *value);
 DroveStatus drove_set_field(Drove *drove, const uint32_t *ids, size_t count, const char *name, DroveValue value);
-
-// A behaviour that an agent holds, and what it did on the last step. The names last as long as the Drove.
-typedef struct DroveInstance {
-    const char *name, *behaviour; // they differ when it was added `as` another name
-    const char *weigher;          // the file whose `weigh` it uses instead of its own, or ""
-    bool kinematic, steers, filters;
-    bool muted, solo; // it is muted too while another is solo
-
-    bool has_result, has_angular_result;
-    DroveVec result; // times its weight: an acceleration, or a velocity when kinematic
-    float angular_result;
-
-    // The rest is known only for an agent that drove_inspect traces.
-    DroveVec filter_change; // what `filter` added to the velocity
-    bool searched;          // for neighbours. These tell of the search that found the most:
-    float search_radius;
-    size_t neighbour_count, neighbours_listed;
-    const uint32_t *neighbours;
-} DroveInstance;
-
-// In the order added.
-const DroveInstance *drove_instance(Drove *drove, uint32_t agent, size_t index);
 
 // As agent:add and agent:remove. `as` may be NULL. A file that does not load gives DROVE_SCRIPT_ERROR.
 DroveStatus drove_add_behaviour(Drove *drove, const uint32_t *ids, size_t count, const char *behaviour, const char *as);
 DroveStatus drove_remove_behaviour(Drove *drove, const uint32_t *ids, size_t count, const char *instance);
 
-// An instance's settings, then its params, then its state. Setting passes over agents that lack it, unless all do.
-const DroveProperty *drove_param(Drove *drove, uint32_t agent, const char *instance, size_t index);
+// An `instance` is a behaviour that an agent holds, by the name that it was added under. `name` is one of its params,
+// its state, or "weight", "priority" or "every". Setting passes over agents that lack the instance, unless all do.
 DroveStatus drove_get_param(Drove *drove, uint32_t agent, const char *instance, const char *name, DroveValue *value);
 DroveStatus drove_set_param(Drove *drove, const uint32_t *ids, size_t count, const char *instance, const char *name,
                             DroveValue value);
 
-// Gives a param or setting to all who hold the instance, and makes it the default for those who come to hold it. That
-// default is in snapshots, and lasts until the file is reloaded. Nil undoes it.
-DroveStatus drove_tune(Drove *drove, const char *instance, const char *name, DroveValue value);
+// ---- Stepping and reloading ----
 
-// A muted instance acts as if its weight were 0, whatever scripts set. A solo mutes all the others, until it is ended
-// with NULL; those that were muted before stay so. Both are simulated state.
-DroveStatus drove_mute(Drove *drove, const uint32_t *ids, size_t count, const char *instance, bool muted);
-DroveStatus drove_solo(Drove *drove, const uint32_t *ids, size_t count, const char *instance);
+// Advances by the world's dt. Faults in scripts do not fail it: they become problems. Only DROVE_NO_MEMORY does.
+DroveStatus drove_step(Drove *drove);
 
-// ---- Spawning and destroying. These, and the sections up to "Inspecting", work in a scene's world too. ----
+// Looks for saved files, and swaps in those that two polls in a row found the same. Cheap enough for every frame.
+// Returns how many files it swapped.
+int drove_poll_reload(Drove *drove);
 
-// Zero leaves a field at its default. drove_set_field sets any other, or a real 0.
-typedef struct DroveSpawn {
-    size_t size;
-    DroveVec pos, vel;
-    float heading; // 0: the way that `vel` points
-    float radius, max_speed, max_accel;
-    float sight; // how far it sees, for its team's threat map
-    int32_t team;
-    const char *kind;
-    DroveColour colour;
-    bool flying;
-    bool host_owned; // see "Keeping your own physics"
-} DroveSpawn;
+// Whether a script has been saved and not yet taken up. A host with slow frames may then poll again sooner.
+bool drove_reload_is_waiting(Drove *drove);
 
-// Makes `count` agents alike, or on failure none. Their ids go in `ids`, unless that is NULL. No id is 0, and none is
-// used again until the world is reset or restored, so that of a destroyed agent gives DROVE_NOT_FOUND everywhere.
-DroveStatus drove_spawn(Drove *drove, const DroveSpawn *spawn, size_t count, uint32_t *ids);
+// A file that does not load, or a fault. It stands until its file is reloaded.
+typedef struct DroveProblem {
+    const char *file;
+    int line;            // 0 when unknown
+    const char *message; // the cause, without file and line
+    const char *during;  // such as "separation:steer"; "" for a file that does not load
+    uint32_t agent;      // the first one hit, or 0
+    uint64_t count;      // how often it has happened
+    uint64_t agents;     // how many different agents it has hit, in the last world where it happened
+} DroveProblem;
 
-// `count` may be DROVE_EVERYONE. A team that sees an agent go takes it off its threat map.
-DroveStatus drove_destroy_agents(Drove *drove, const uint32_t *ids, size_t count);
-bool drove_is_alive(Drove *drove, uint32_t agent);
+// NULL past the last. The result lasts until the next call on this Drove.
+const DroveProblem *drove_problem(Drove *drove, size_t index);
+
+// ---- Reading the world ----
+
+typedef struct DroveInfo {
+    const char *scene; // its name; "" when there is none
+    DroveVec extent;   // the world runs from 0 to here; z is 0 in 2D
+    DroveEdges edges;
+    double dt, time;
+    uint64_t steps;       // since the world was last reset
+    uint64_t resets;      // changes whenever the world is emptied
+    uint64_t agent_steps; // agents stepped, summed over every step so far
+    uint64_t faults;      // calls that failed, so far
+    size_t agents;
+    int threads, lane_width;
+    bool quit;      // a script called world:quit()
+    uint64_t edits; // grows whenever the host changes the world, other than by stepping it or by input
+    // Counts drove_restore's successes. `resets` changes too only when the scene, extent or seed is another.
+    uint64_t restores;
+    uint64_t run_steps; // through every reset and load; drove_resume counts on from its save's
+} DroveInfo;
+
+// The result lasts until the next call on this Drove.
+const DroveInfo *drove_info(Drove *drove);
+
+// Parallel arrays, in no particular order.
+typedef struct DroveAgents {
+    size_t count;
+    const uint32_t *id;
+    const DroveVec *pos, *vel;
+    const float *heading, *radius;
+    const DroveColour *colour;
+    const int32_t *team;
+    // As before the last step's move, for drawing between steps. Across a wrapped edge `previous_pos` lies outside
+    // the world, so a straight line to `pos` is the way that the agent went.
+    const DroveVec *previous_pos;
+    const float *previous_heading;
+} DroveAgents;
+
+// The arrays last until the next call of this function, or drove_destroy. NULL when memory ran out.
+const DroveAgents *drove_agents(Drove *drove);
+
+// A digest of all simulated state, as 16 hex digits and a NUL; "" from inside a callback, or when memory ran out.
+#define DROVE_HASH_SIZE 17
+void drove_hash(Drove *drove, char hash[DROVE_HASH_SIZE]);
 
 // ---- Keeping your own physics ----
 //
@@ -400,16 +363,34 @@ typedef struct DroveMotion {
     float *heading;
 } DroveMotion;
 
-// A write is an edit, so a recording takes a whole snapshot for that step, and the history can show only keyframes.
 // Both work for any agent, and change nothing when an id is stale. Nor does writing, when a number is not finite or is
-// beyond 1e15.
+// beyond 1e15. A write is an edit, so the history can show only its keyframes.
 DroveStatus drove_write_motion(Drove *drove, const DroveMotion *motion);
 DroveStatus drove_read_motion(Drove *drove, const DroveMotion *motion);
 
-// ---- Terrain and paths ----
+// ---- Tiles ----
+
+// Tile (0, 0) covers [0, tile) on both axes. With no map, `columns` and `rows` are 0.
+typedef struct DroveTiles {
+    int columns, rows;
+    float tile;           // a tile's side
+    const uint8_t *solid; // 0 or 1, row by row from the top
+    uint64_t changes;     // it grows whenever any of the rest changes
+} DroveTiles;
+
+// The cells are not a copy: they last until the next call that starts, steps, reloads or tests.
+const DroveTiles *drove_tiles(Drove *drove);
 
 // Changes one tile of the world's bitmap or map. Routes take it up by themselves.
 DroveStatus drove_set_tile(Drove *drove, int column, int row, bool solid);
+
+// ---- Obstacles ----
+
+typedef enum DroveObstacleShape {
+    DROVE_OBSTACLE_CIRCLE, // a sphere in 3D
+    DROVE_OBSTACLE_BOX,
+    DROVE_OBSTACLE_POLYGON, // 2D only; it may be concave
+} DroveObstacleShape;
 
 typedef struct DroveNewObstacle {
     size_t size;
@@ -426,10 +407,26 @@ DroveStatus drove_add_obstacle(Drove *drove, const DroveNewObstacle *obstacle, u
 DroveStatus drove_move_obstacle(Drove *drove, uint32_t id, DroveVec pos);
 DroveStatus drove_remove_obstacle(Drove *drove, uint32_t id);
 
-// As world:path: the waypoints for a body of that radius. `*count` is 0 when there is no way. They last until the next
-// call of this function. It changes no simulated state.
-DroveStatus drove_find_path(Drove *drove, DroveVec from, DroveVec to, float radius, const DroveVec **points,
-                            size_t *count);
+typedef struct DroveObstacle {
+    uint32_t id;
+    DroveObstacleShape shape;
+    DroveVec pos, previous_pos; // as for agents. Where edges wrap, what sticks out of one side is at the other too
+    float radius;               // of a box or polygon, how far it reaches from pos
+    DroveVec extent;            // of a box about pos, or of the box that just holds another shape
+    const DroveVec *points;     // a polygon's corners relative to pos, clockwise when y is down; else NULL
+    size_t point_count;
+    DroveColour colour;
+    uint64_t reserved[4];
+} DroveObstacle;
+
+// In id order.
+typedef struct DroveObstacles {
+    size_t count;
+    const DroveObstacle *items;
+} DroveObstacles;
+
+// The result lasts until the next call of this function, or drove_destroy. NULL when memory ran out.
+const DroveObstacles *drove_obstacles(Drove *drove);
 
 // ---- Enemies that are not agents ----
 
@@ -458,20 +455,59 @@ typedef enum DroveLayer { DROVE_LAYER_GROUND, DROVE_LAYER_AIR } DroveLayer;
 // As layer:at: the damage a second at `pos`, with every range longer by `margin`. 0 for a team with no threat map.
 DroveStatus drove_threat_at(Drove *drove, int32_t team, DroveLayer layer, DroveVec pos, float margin, double *dps);
 
+// ---- Paths ----
+
+typedef struct DrovePathRequest {
+    size_t size;
+    DroveVec from, to;
+    float radius;      // of the body
+    bool unsmoothed;   // the turns of an 8-way path, in place of legs at any angle
+    bool flying;       // over the tiles, though still round obstacles
+    size_t max_points; // of a smooth path, with both ends. 0: any number
+
+    // Keeps `margin` beyond the ranges on one layer of a team's threat map, where there is such a way.
+    bool avoid_threats;
+    int32_t team;
+    DroveLayer layer;
+    float margin;
+} DrovePathRequest;
+
+typedef enum DrovePathStatus {
+    DROVE_PATH_FOUND,
+    DROVE_PATH_START_BLOCKED, // in a solid, off the map, or with no room for the radius
+    DROVE_PATH_GOAL_BLOCKED,
+    DROVE_PATH_UNREACHABLE,
+    DROVE_PATH_TOO_MANY_POINTS,
+} DrovePathStatus;
+
+typedef struct DrovePath {
+    DrovePathStatus status;
+    const DroveVec *points; // from `from` to `to`; none unless it was found
+    size_t count;
+    double length;
+} DrovePath;
+
+// As world:path (docs/paths.md). That there is no way is not a failure: `*path` is NULL only after one. It lasts until
+// the next call of this function. It changes no simulated state.
+DroveStatus drove_find_path(Drove *drove, const DrovePathRequest *request, const DrovePath **path);
+
 // ---- Events and host functions ----
 //
-// Both are called on the thread that called drove. They may read the world, with drove_get_field, drove_read_motion,
-// drove_is_alive and drove_threat_at. A call that would step or change it gives DROVE_BAD_ARGUMENT.
+// Both are called on the thread that called drove. They may read the world, with drove_get_field, drove_get_param,
+// drove_read_motion, drove_is_alive and drove_threat_at. A call that would step or change it gives DROVE_BAD_ARGUMENT.
 
 typedef struct DroveEvent {
     const char *name;
-    uint32_t agent;   // who emitted it; it may have been destroyed in that step
-    DroveValue value; // a table's entries are not given. A string lasts, as `name` does, until the callback returns
+    uint32_t agent;   // who emitted it. One that a behaviour destroyed in that step is not alive, but can still be read
+    DroveValue value; // a string lasts, as `name` does, until the callback returns
 } DroveEvent;
 
 // Gives each event that scripts emit, at the end of its step, in the scene's order. Steps that the history plays again
 // give none. NULL stops it.
 void drove_on_event(Drove *drove, void (*on_event)(void *user, const DroveEvent *event), void *user);
+
+// For that callback: an entry of an event's table, or nil when it has none by that name. It lasts as the event does.
+DroveStatus drove_get_event_entry(Drove *drove, const char *name, DroveValue *value);
 
 #define DROVE_MAX_ARGUMENTS 16
 
@@ -484,217 +520,6 @@ typedef const char *DroveFunction(void *user, const DroveValue *arguments, size_
 // each run. Answers are in no snapshot or recording, so a run repeats only if they do: let them depend on the arguments
 // and on the game's state, not on how many calls came before.
 DroveStatus drove_define_function(Drove *drove, const char *name, DroveFunction *function, void *user);
-
-// ---- Inspecting ----
-
-// Chooses the agents to look at, in place of those before. That is not simulated state, and changes no result. From the
-// next step on they are traced, and drove_draw gives their annotations; of more than DROVE_MAX_TRACED, only the first.
-// The choice is of ids, and outlasts a reset, so that the same agents can be watched from the start again.
-#define DROVE_MAX_TRACED 8
-DroveStatus drove_inspect(Drove *drove, const uint32_t *ids, size_t count);
-
-// Those of them that are alive, in id order. The ids last until the next call of either function.
-const uint32_t *drove_inspected(Drove *drove, size_t *count);
-
-// ---- Snapshots. Call these between steps, not from a callback. ----
-
-// All simulated state, as bytes that any CPU and any later release can read (docs/save-format.md). It changes nothing.
-// The bytes last until the next call of this function, or drove_destroy.
-DroveStatus drove_snapshot(Drove *drove, const void **bytes, size_t *size);
-
-// Replaces the world with a snapshot's, from which the same input gives the same hashes again. It runs no `start`. If
-// the running scene has another name, or there is none, the snapshot's is looked up as drove_start looks up a name.
-// Values go to the scripts as they are now, by the rules of a reload; what has no place is dropped with a warning.
-// Keys and the pointer are held as they were, so a host with live input should give it again.
-// On failure, which is DROVE_BAD_SNAPSHOT or DROVE_NO_MEMORY, the world is unchanged.
-DroveStatus drove_restore(Drove *drove, const void *bytes, size_t size);
-
-// ---- Saves: snapshots in files (docs/saves.md). A failure names the file in drove_error. ----
-
-// The old file stays whole until the new one is on the disk. A scene that failed to start is not saved.
-DroveStatus drove_save(Drove *drove, const char *path);
-
-// As drove_restore, but keys and the pointer stay as the host last gave them. In a new Drove it is drove_resume.
-DroveStatus drove_load(Drove *drove, const char *path);
-
-// In place of drove_start: loads the scene, runs no `start`, and goes on from the save. `scene` may be NULL, since the
-// save knows where its own is. The settings then override the saved params. A file that is cut, damaged or newer
-// changes nothing; after any other failure, nothing may be left of the scene before.
-DroveStatus drove_resume(Drove *drove, const char *path, const char *scene, const char *const *settings,
-                         size_t setting_count);
-
-// What world:save and world:load do: NAME.save in the saves folder. DROVE_NOT_FOUND when there is no such save.
-DroveStatus drove_save_named(Drove *drove, const char *name);
-DroveStatus drove_load_named(Drove *drove, const char *name);
-
-// NULL, the default, is the project's saves/. Named saves may fill it up to `most_bytes`; 0 is the default, 1 GB.
-DroveStatus drove_set_saves_folder(Drove *drove, const char *folder, uint64_t most_bytes);
-
-// ---- Recording a run and replaying it (docs/saves.md) ----
-
-// Writes the world as it is, and from then on the input, reloads and edits, and each step's hash. If a write fails the
-// run goes on with a warning, and drove_stop_recording gives the cause. Without that call the file counts as cut short.
-DroveStatus drove_record_input(Drove *drove, const char *path);
-DroveStatus drove_stop_recording(Drove *drove);
-
-typedef enum DroveReplayScripts {
-    DROVE_RECORDED_SCRIPTS, // as they were, through each reload
-    DROVE_CURRENT_SCRIPTS,  // as they are on disk, to see whether a change has changed the run
-} DroveReplayScripts;
-
-// In place of drove_start. Each drove_step then takes a recorded step. Until the replay ends, the host's input and
-// drove_poll_reload do nothing, and nor do world:save and world:load. It sets the history's budget to 0.
-DroveStatus drove_replay(Drove *drove, const char *path, DroveReplayScripts scripts);
-
-typedef enum DroveReplayState {
-    DROVE_REPLAY_NONE,
-    DROVE_REPLAY_PLAYING,
-    DROVE_REPLAY_MATCHED,  // to its end
-    DROVE_REPLAY_CUT,      // it matched up to its last whole record
-    DROVE_REPLAY_DIFFERED, // first at `step`
-    DROVE_REPLAY_FAILED,   // it is damaged, or needs what does not load
-} DroveReplayState;
-
-typedef struct DroveReplay {
-    DroveReplayState state;
-    uint64_t step;      // the last one played, counted as DroveInfo's `run_steps`
-    char message[1024]; // how it ended, with the file's name
-} DroveReplay;
-
-const DroveReplay *drove_replayed(Drove *drove);
-
-// ---- History: going back in time ----
-//
-// It is keyframes, and a journal of the drove_input_* calls between them. Its steps are counted from drove_create,
-// through every reset. drove_start empties it.
-//
-// In the past, drove_step plays what happened again, with the journal's input, and prints and counts nothing twice.
-// Input that the scene can notice, other than the pointer's moves, makes a new future from there. So does an edit or a
-// reload, but then the journal plays on.
-
-// The most memory for it. 0, the default, keeps none. It spans 10 to 60 simulated seconds, with fewer keyframes as the
-// budget gets tight, and is empty while two do not fit.
-void drove_history_budget(Drove *drove, size_t bytes);
-
-typedef enum DroveInputKind {
-    DROVE_INPUT_HOLD,
-    DROVE_INPUT_MOUSE,
-    DROVE_INPUT_KEY,
-    DROVE_INPUT_CLICK,
-    DROVE_INPUT_MOUSE_UP,
-} DroveInputKind;
-
-// One drove_input_* call, as plain data.
-typedef struct DroveInput {
-    uint64_t step; // it came after this one
-    DroveInputKind kind;
-    bool on; // the key is down, or there is a pointer
-    DroveVec pos;
-    char name[32]; // of the key or button; a longer one is cut
-} DroveInput;
-
-typedef struct DroveHistory {
-    uint64_t first, now, present; // the earliest step that is kept, the world's, and the latest
-    uint64_t since_reload;        // before this step, only keyframes can be shown
-    uint64_t input_end;           // the journal plays up to this step: the present, or one that an edit undid
-    uint64_t branches;            // grows whenever a future is dropped for a new one
-    bool repeats;                 // the next step has happened before
-    size_t bytes, budget, keyframe_size;
-    const DroveInput *inputs; // the journal, in order
-    size_t input_count;
-} DroveHistory;
-
-// The result lasts until the next call on this Drove.
-const DroveHistory *drove_history(Drove *drove);
-
-typedef struct DroveMoment {
-    uint64_t step; // the one asked for; or the nearest before it that can be had exactly; or the first
-    uint64_t from; // where a seek would step from: now, or a keyframe
-} DroveMoment;
-
-// Says where a seek would land, and at what cost.
-DroveMoment drove_history_find(Drove *drove, uint64_t step);
-DroveStatus drove_history_seek(Drove *drove, uint64_t step);
-
-// ---- Tuning ----
-
-typedef struct DroveScene {
-    const char *path;    // "" until one is started
-    const char *project; // the folder whose behaviours it uses
-    const char *summary; // as in DroveListing
-    bool failed;         // to load or start. Then the world is empty, the cause is a problem, and nothing in it runs
-} DroveScene;
-
-// The result lasts until the next call that starts or reloads.
-const DroveScene *drove_scene(Drove *drove);
-
-// The scene's params, then its state, each by name. NULL past the last. It lasts until the next call on this Drove.
-const DroveProperty *drove_scene_property(Drove *drove, size_t index);
-
-// A string counts as the user's own, as a setting of drove_start does, so it may name any map.
-DroveStatus drove_scene_set(Drove *drove, const char *param, DroveValue value);
-
-typedef enum DroveEdit {
-    DROVE_EDIT_NONE,    // the value was the default already
-    DROVE_EDIT_CHANGED, // a literal was replaced
-    DROVE_EDIT_ADDED,   // the default was absent or inherited, so the file gained one
-} DroveEdit;
-
-typedef struct DroveWritten {
-    const char *file; // lasts until the next call that starts or reloads
-    int line;         // 0 when nothing was written
-    DroveEdit edit;
-} DroveWritten;
-
-// Makes `value` the default of a param or setting in the file of a loaded behaviour, or for NULL in the scene's. All
-// other bytes stay as they are on disk, and drove_poll_reload finds the save. On failure, as when the default is an
-// expression or the file is read only, the file is untouched.
-DroveStatus drove_write_default(Drove *drove, const char *behaviour, const char *name, DroveValue value,
-                                DroveWritten *written);
-
-// Writes a number, boolean, string or vec as Lua, and returns the length as snprintf does; 0 for any other value.
-size_t drove_literal(DroveValue value, char *text, size_t size);
-
-// ---- Experiments (docs/sweeps.md) ----
-
-// As drove_start, but runs no `start`, so it quickly says whether the scene loads and takes the settings. A param may
-// be named many times, to try many values. drove_scene_property then lists the params.
-DroveStatus drove_check_settings(Drove *drove, const char *scene, const char *const *settings, size_t setting_count);
-
-// As drove_finish, and gives what the scene's `finish` returned. Plain values, or a list, come in order as "result" or
-// "result_1", "result_2" ...; a table's named values follow, by name. Any value but nil, a number, boolean, string, vec
-// or agent is a fault, as are more than DROVE_MAX_RESULTS, and then none is given. Text lasts until the callback
-// returns, and the callback must not call this Drove.
-#define DROVE_MAX_RESULTS 1000
-void drove_finish_with_results(Drove *drove, void (*on_result)(void *user, const char *name, const DroveValue *value),
-                               void *user);
-
-// ---- Mods (docs/mods.md) ----
-//
-// Every folder in the project's mods/ is one, and drove_poll_reload notices those that come and go. A mod that cannot
-// load stays off, and its cause is a problem.
-
-// Adds a folder, to load after the project's own: with the scene, or at once if one is running.
-DroveStatus drove_add_mod(Drove *drove, const char *folder);
-
-typedef struct DroveMod {
-    const char *name, *folder;
-    const char *version, *summary; // "" when there is none
-    const char *const *depends;
-    size_t depend_count;
-    bool on;
-    const char *problem; // why it is off, unless it was switched off; or that it is suspended; else ""
-} DroveMod;
-
-// In the order found, which switching does not change. NULL past the last. It lasts until the next call on this Drove.
-const DroveMod *drove_mod(Drove *drove, size_t index);
-
-// On takes what it depends on along, and off takes its dependants. It is an edit. DROVE_SCRIPT_ERROR when it stays off.
-DroveStatus drove_switch_mod(Drove *drove, const char *name, bool on);
-
-// As drove_scene_property and drove_scene_set, for a mod that is on.
-const DroveProperty *drove_mod_property(Drove *drove, const char *name, size_t index);
-DroveStatus drove_mod_set(Drove *drove, const char *name, const char *param, DroveValue value);
 
 // ---- What scripts draw ----
 
@@ -737,6 +562,7 @@ typedef struct DroveVision {
     DroveEdges edges;
     const DroveDisc *discs; // they last until the callback returns
     size_t count;
+    uint64_t reserved[2];
 } DroveVision;
 
 typedef struct DroveShape {
@@ -750,7 +576,304 @@ typedef struct DroveShape {
 } DroveShape;
 
 // Gives the behaviours' annotations from the last step, then what the scene's `draw` makes. Changes no simulated state.
+// Behaviours draw only for the agents that drove_inspect or drove_annotate has chosen.
 void drove_draw(Drove *drove, void (*on_shape)(void *user, const DroveShape *shape), void *user);
+
+// =====================================================================================================================
+// 2. Scenes, saves and mods
+// =====================================================================================================================
+
+// ---- Running a scene ----
+
+// Loads a scene and runs its `start`. `scene` is a path, or a name looked up in ./scripts and then in the library.
+// Each setting is "PARAM=VALUE", for one of the scene's params. On failure the cause is in drove_error, and is not
+// sent as a message. Called again, it leaves nothing of the scene before, unless the new one is not found.
+DroveStatus drove_start(Drove *drove, const char *scene, const char *const *settings, size_t setting_count);
+
+// Starts the scene again: its params stay as they are, its state goes back to the defaults, and faults are forgotten.
+// It fails as drove_start does.
+DroveStatus drove_restart(Drove *drove);
+
+// Runs the scene's `finish`.
+void drove_finish(Drove *drove);
+
+typedef struct DroveScene {
+    const char *path;    // "" until one is started
+    const char *project; // the folder whose behaviours it uses
+    const char *summary; // as in DroveListing
+    bool failed;         // to load or start. Then the world is empty, the cause is a problem, and nothing in it runs
+} DroveScene;
+
+// The result lasts until the next call that starts or reloads.
+const DroveScene *drove_scene(Drove *drove);
+
+// Sets one of its params. A string counts as the user's own, as a setting of drove_start does, so it may name any map.
+DroveStatus drove_set_scene_param(Drove *drove, const char *param, DroveValue value);
+
+// ---- Input ----
+
+// Keys have lower-case names ("a", "left", "space"); mouse buttons are "mouse_left", "mouse_right", "mouse_middle".
+// Scripts see what is held, and the pointer, from the next step on. `pos` is NULL while there is no pointer.
+void drove_input_hold(Drove *drove, const char *name, bool down);
+void drove_input_mouse(Drove *drove, const DroveVec *pos);
+
+// These run the scene's `key`, `click` and `mouse_up` at once. `button` is "left", "right" or "middle".
+void drove_input_key(Drove *drove, const char *name);
+void drove_input_click(Drove *drove, DroveVec pos, const char *button);
+void drove_input_mouse_up(Drove *drove, DroveVec pos, const char *button);
+
+// Whether the scene has a `click` or a `mouse_up`.
+bool drove_input_takes_clicks(Drove *drove);
+
+// ---- Snapshots. Call these between steps, not from a callback. ----
+
+// All simulated state, as bytes that any CPU and any later release can read (docs/save-format.md). It changes nothing.
+// The bytes last until the next call of this function, or drove_destroy.
+DroveStatus drove_snapshot(Drove *drove, const void **bytes, size_t *size);
+
+// Replaces the world with a snapshot's, from which the same input gives the same hashes again. It runs no `start`. If
+// the running scene has another name, or there is none, the snapshot's is looked up as drove_start looks up a name.
+// Values go to the scripts as they are now, by the rules of a reload; what has no place is dropped with a warning.
+// Keys and the pointer are held as they were, so a host with live input should give it again.
+// On failure, which is DROVE_BAD_SNAPSHOT or DROVE_NO_MEMORY, the world is unchanged.
+DroveStatus drove_restore(Drove *drove, const void *bytes, size_t size);
+
+// ---- Saves: snapshots in files (docs/saves.md). A failure names the file in drove_error. ----
+
+// The old file stays whole until the new one is on the disk. A scene that failed to start is not saved.
+DroveStatus drove_save(Drove *drove, const char *path);
+
+// As drove_restore, but keys and the pointer stay as the host last gave them. In a new Drove it is drove_resume.
+DroveStatus drove_load(Drove *drove, const char *path);
+
+// In place of drove_start: loads the scene, runs no `start`, and goes on from the save. `scene` may be NULL, since the
+// save knows where its own is. The settings then override the saved params. A file that is cut, damaged or newer
+// changes nothing; after any other failure, nothing may be left of the scene before.
+DroveStatus drove_resume(Drove *drove, const char *path, const char *scene, const char *const *settings,
+                         size_t setting_count);
+
+// What world:save and world:load do: NAME.save in the saves folder. DROVE_NOT_FOUND when there is no such save.
+DroveStatus drove_save_named(Drove *drove, const char *name);
+DroveStatus drove_load_named(Drove *drove, const char *name);
+
+// NULL, the default, is the project's saves/. Named saves may fill it up to `max_bytes`; 0 is the default, 1 GB.
+DroveStatus drove_set_saves_folder(Drove *drove, const char *folder, uint64_t max_bytes);
+
+// ---- Recording a run and replaying it (docs/saves.md) ----
+
+// Writes the world as it is, and from then on the input, reloads and edits, and each step's hash. If a write fails the
+// run goes on with a warning, and drove_stop_recording gives the cause. Without that call the file counts as cut short.
+DroveStatus drove_start_recording(Drove *drove, const char *path);
+DroveStatus drove_stop_recording(Drove *drove);
+
+typedef enum DroveReplayScripts {
+    DROVE_SCRIPTS_RECORDED, // as they were, through each reload
+    DROVE_SCRIPTS_CURRENT,  // as they are on disk, to see whether a change has changed the run
+} DroveReplayScripts;
+
+// In place of drove_start. Each drove_step then takes a recorded step. Until the replay ends, the host's input and
+// drove_poll_reload do nothing, and nor do world:save and world:load. It sets the history's budget to 0.
+DroveStatus drove_start_replay(Drove *drove, const char *path, DroveReplayScripts scripts);
+
+typedef enum DroveReplayState {
+    DROVE_REPLAY_NONE,
+    DROVE_REPLAY_PLAYING,
+    DROVE_REPLAY_MATCHED,  // to its end
+    DROVE_REPLAY_CUT,      // it matched up to its last whole record
+    DROVE_REPLAY_DIFFERED, // first at `step`
+    DROVE_REPLAY_FAILED,   // it is damaged, or needs what does not load
+} DroveReplayState;
+
+typedef struct DroveReplay {
+    DroveReplayState state;
+    uint64_t step;      // the last one played, counted as DroveInfo's `run_steps`
+    char message[1024]; // how it ended, with the file's name
+} DroveReplay;
+
+const DroveReplay *drove_replay(Drove *drove);
+
+// ---- Mods (docs/mods.md) ----
+//
+// Every folder in the project's mods/ is one, and drove_poll_reload notices those that come and go. A mod that cannot
+// load stays off, and its cause is a problem.
+
+// Adds a folder, to load after the project's own: with the scene, or at once if one is running.
+DroveStatus drove_add_mod(Drove *drove, const char *folder);
+
+typedef struct DroveMod {
+    const char *name, *folder;
+    const char *version, *summary; // "" when there is none
+    const char *const *depends;
+    size_t depend_count;
+    bool on;
+    const char *problem; // why it is off, unless it was switched off; or that it is suspended; else ""
+} DroveMod;
+
+// In the order found, which switching does not change. NULL past the last. It lasts until the next call on this Drove.
+const DroveMod *drove_mod(Drove *drove, size_t index);
+
+// On takes what it depends on along, and off takes its dependants. It is an edit. DROVE_SCRIPT_ERROR when it stays off.
+DroveStatus drove_switch_mod(Drove *drove, const char *name, bool on);
+
+// As drove_set_scene_param, for a mod that is on.
+DroveStatus drove_set_mod_param(Drove *drove, const char *name, const char *param, DroveValue value);
+
+// =====================================================================================================================
+// 3. Editors and debuggers
+// =====================================================================================================================
+
+// ---- Properties ----
+//
+// A function that takes an index returns NULL past the last. Results, and the strings in them, last until the next call
+// on this Drove.
+
+typedef enum DrovePropertyKind {
+    DROVE_PROPERTY_SETTING, // an instance's weight, priority or every
+    DROVE_PROPERTY_PARAM,
+    DROVE_PROPERTY_STATE,
+    DROVE_PROPERTY_BUILT_IN, // a field that every agent has
+    DROVE_PROPERTY_FIELD,    // one that a script declares
+} DrovePropertyKind;
+
+// A named value, with what its declaration says. `name` lasts as long as the Drove.
+typedef struct DroveProperty {
+    const char *name, *doc; // `doc` is "" when there is none
+    const char *declarer;   // the behaviour or scene that declares it, or ""; it lasts as `name` does
+    DrovePropertyKind kind;
+    DroveType type;
+    DroveValue value, default_value;
+    bool is_set;     // it has a value of its own, rather than following the default
+    bool has_slider; // from `low` to `high`
+    double low, high;
+    const DroveValue *choices;
+    size_t choice_count;
+} DroveProperty;
+
+// An agent's fields; an instance's settings, then its params, then its state.
+const DroveProperty *drove_agent_property(Drove *drove, uint32_t agent, size_t index);
+const DroveProperty *drove_instance_property(Drove *drove, uint32_t agent, const char *instance, size_t index);
+
+// The params, then the state, each by name: of the scene, and of a mod that is on.
+const DroveProperty *drove_scene_property(Drove *drove, size_t index);
+const DroveProperty *drove_mod_property(Drove *drove, const char *name, size_t index);
+
+// ---- Inspecting ----
+
+// Chooses the agents to look at, in place of those before. That is not simulated state, and changes no result. From the
+// next step on they are traced, and drove_draw gives their annotations; of more than DROVE_MAX_TRACED, only the first.
+// The choice is of ids, and outlasts a reset, so that the same agents can be watched from the start again.
+#define DROVE_MAX_TRACED 8
+DroveStatus drove_inspect(Drove *drove, const uint32_t *ids, size_t count);
+
+// Those of them that are alive, in id order. The ids last until the next call of either function.
+const uint32_t *drove_inspected(Drove *drove, size_t *count);
+
+// A behaviour that an agent holds, and what it did on the last step. The names last as long as the Drove.
+typedef struct DroveInstance {
+    const char *name, *behaviour; // they differ when it was added `as` another name
+    const char *weigher;          // the file whose `weigh` it uses instead of its own, or ""
+    bool kinematic, steers, filters;
+    bool muted, solo; // it is muted too while another is solo
+
+    bool has_result, has_angular_result;
+    DroveVec result; // times its weight: an acceleration, or a velocity when kinematic
+    float angular_result;
+
+    // The rest is known only for an agent that drove_inspect traces.
+    DroveVec filter_change; // what `filter` added to the velocity
+    bool searched;          // for neighbours. These tell of the search that found the most:
+    float search_radius;
+    size_t neighbour_count, neighbours_listed;
+    const uint32_t *neighbours;
+} DroveInstance;
+
+// In the order added. NULL past the last. It lasts until the next call on this Drove.
+const DroveInstance *drove_instance(Drove *drove, uint32_t agent, size_t index);
+
+// ---- Tuning ----
+
+// Gives a param or setting to all who hold the instance, and makes it the default for those who come to hold it.
+// That default is in snapshots, and lasts until the file is reloaded. Nil undoes it.
+DroveStatus drove_tune(Drove *drove, const char *instance, const char *name, DroveValue value);
+
+// A muted instance acts as if its weight were 0, whatever scripts set. A solo mutes all the others, until it is
+// ended with NULL; those that were muted before stay so. Both are simulated state.
+DroveStatus drove_mute(Drove *drove, const uint32_t *ids, size_t count, const char *instance, bool muted);
+DroveStatus drove_solo(Drove *drove, const uint32_t *ids, size_t count, const char *instance);
+
+typedef enum DroveWrittenKind {
+    DROVE_WRITTEN_NOTHING, // the value was the default already
+    DROVE_WRITTEN_CHANGED, // a literal was replaced
+    DROVE_WRITTEN_ADDED,   // the default was absent or inherited, so the file gained one
+} DroveWrittenKind;
+
+typedef struct DroveWritten {
+    const char *file; // lasts until the next call that starts or reloads
+    int line;         // 0 when nothing was written
+    DroveWrittenKind kind;
+} DroveWritten;
+
+// Makes `value` the default of a param or setting in the file of a loaded behaviour, or for NULL in the scene's.
+// All other bytes stay as they are on disk, and drove_poll_reload finds the save. On failure, as when the default
+// is an expression or the file is read only, the file is untouched.
+DroveStatus drove_write_default(Drove *drove, const char *behaviour, const char *name, DroveValue value,
+                                DroveWritten *written);
+
+// Writes a number, boolean, string or vec as Lua, and returns the length as snprintf does; 0 for any other value.
+size_t drove_literal(DroveValue value, char *text, size_t size);
+
+// ---- History: going back in time ----
+//
+// It is keyframes, and a journal of the drove_input_* calls between them. Its steps are counted from drove_create,
+// through every reset. drove_start empties it.
+//
+// In the past, drove_step plays what happened again, with the journal's input, and prints and counts nothing twice.
+// Input that the scene can notice, other than the pointer's moves, makes a new future from there. So does an edit
+// or a reload, but then the journal plays on.
+
+// The most memory for it. 0, the default, keeps none. It spans 10 to 60 simulated seconds, with fewer keyframes as
+// the budget gets tight, and is empty while two do not fit.
+void drove_set_history_budget(Drove *drove, size_t bytes);
+
+typedef enum DroveInputKind {
+    DROVE_INPUT_HOLD,
+    DROVE_INPUT_MOUSE,
+    DROVE_INPUT_KEY,
+    DROVE_INPUT_CLICK,
+    DROVE_INPUT_MOUSE_UP,
+} DroveInputKind;
+
+// One drove_input_* call, as plain data.
+typedef struct DroveInput {
+    uint64_t step; // it came after this one
+    DroveInputKind kind;
+    bool on; // the key is down, or there is a pointer
+    DroveVec pos;
+    char name[32]; // of the key or button; a longer one is cut
+} DroveInput;
+
+typedef struct DroveHistory {
+    uint64_t first, now, present; // the earliest step that is kept, the world's, and the latest
+    uint64_t since_reload;        // before this step, only keyframes can be shown
+    uint64_t input_end;           // the journal plays up to this step: the present, or one that an edit undid
+    uint64_t branches;            // grows whenever a future is dropped for a new one
+    bool repeats;                 // the next step has happened before
+    size_t bytes, budget, keyframe_size;
+    const DroveInput *inputs; // the journal, in order
+    size_t input_count;
+} DroveHistory;
+
+// The result lasts until the next call on this Drove.
+const DroveHistory *drove_history(Drove *drove);
+
+typedef struct DroveMoment {
+    uint64_t step; // the one asked for; or the nearest before it that can be had exactly; or the first
+    uint64_t from; // where a seek would step from: now, or a keyframe
+} DroveMoment;
+
+// Says where a seek would land, and at what cost.
+DroveMoment drove_history_find(Drove *drove, uint64_t step);
+DroveStatus drove_history_seek(Drove *drove, uint64_t step);
 
 // ---- Plots ----
 
@@ -787,9 +910,10 @@ typedef struct DroveReply {
     const char *text;
 } DroveReply;
 
-// Runs a Lua expression or statements, in a scene's sandbox and under a budget. Its globals last from call to call, and
-// include `scene`, `selection` (the inspected agents) and `agent` (the first of them). Code that only reads changes no
-// simulated state; other code adds to DroveInfo's `edits`. The result lasts until the next call on this Drove.
+// Runs a Lua expression or statements, in a scene's sandbox and under a budget. Its globals last from call to call,
+// and include `scene`, `selection` (the inspected agents) and `agent` (the first of them). Code that only reads
+// changes no simulated state; other code adds to DroveInfo's `edits`. The result lasts until the next call on this
+// Drove.
 const DroveReply *drove_eval(Drove *drove, const char *code);
 
 // Gives each name that could replace `text` from `start` to its end, in order. Runs no script.
@@ -808,8 +932,8 @@ const DroveVision *drove_threats(Drove *drove, int32_t team);
 // The size of a cell of the index that finds neighbours, whose cells start at the origin. Zeros until there is one.
 DroveVec drove_search_cell(Drove *drove);
 
-// From the next step on, drove_draw gives the annotations of about `most` agents, picked evenly, or of all if there are
-// no more. Scripts cannot tell. The count is of the shapes that it has from the last step.
+// From the next step on, drove_draw gives the annotations of about `most` agents, picked evenly, or of all if there
+// are no more. Scripts cannot tell. The count is of the shapes that it has from the last step.
 void drove_annotate(Drove *drove, size_t most);
 size_t drove_annotation_count(Drove *drove);
 
@@ -827,22 +951,11 @@ typedef struct DroveLeg {
     float distance;  // of the whole way
 } DroveLeg;
 
-// What agent:route(target, from) gives: it reads the plans that there are, and asks for none. Unreachable when there
-// is no such agent, or a point is not finite.
+// What agent:route(target, from) gives: it reads the plans that there are, and asks for none. Unreachable when
+// there is no such agent, or a point is not finite.
 DroveLeg drove_route(Drove *drove, uint32_t agent, DroveVec target, DroveVec from);
 
-// ---- Problems and statistics ----
-
-// A file that does not load, or a fault. It stands until its file is reloaded.
-typedef struct DroveProblem {
-    const char *file;
-    int line;            // 0 when unknown
-    const char *message; // the cause, without file and line
-    const char *during;  // such as "separation:steer"; "" for a file that does not load
-    uint32_t agent;      // the first one hit, or 0
-    uint64_t count;      // how often it has happened
-    uint64_t agents;     // how many different agents it has hit, in the last world where it happened
-} DroveProblem;
+// ---- Profiling ----
 
 typedef struct DroveBehaviourStats {
     const char *name;
@@ -850,11 +963,8 @@ typedef struct DroveBehaviourStats {
     uint64_t exits; // those of them that left a kernel for the Lua VM
 } DroveBehaviourStats;
 
-// Each returns NULL past the last. The result lasts until the next call on this Drove.
-const DroveProblem *drove_problem(Drove *drove, size_t index);
+// NULL past the last. The result lasts until the next call on this Drove.
 const DroveBehaviourStats *drove_behaviour_stats(Drove *drove, size_t index);
-
-// ---- Profiling ----
 
 typedef enum DrovePhase {
     DROVE_PHASE_SCENE,    // its `step` and `event`
@@ -878,6 +988,7 @@ typedef struct DroveExit {
     int line; // 0, with a `file` of "", for the calls that no one line accounts for
     const char *reason;
     uint64_t calls; // 0 when it is one of several lines that between them take every call
+    uint64_t reserved[2];
 } DroveExit;
 
 typedef struct DroveBehaviourProfile {
@@ -886,13 +997,16 @@ typedef struct DroveBehaviourProfile {
     uint64_t calls, vm_calls;
     const DroveExit *exits;
     size_t exit_count;
+    uint64_t reserved[4];
 } DroveBehaviourProfile;
 
 // Seconds are elapsed ones, however many threads shared the work, and the mean for a step. Calls are totals.
 typedef struct DroveProfile {
     uint64_t steps;
-    double seconds, phases[DROVE_PHASE_COUNT]; // the phases add up to `seconds`
-    const DroveBehaviourProfile *behaviours;   // by name
+    double seconds;
+    const double *phases;                    // by DrovePhase; they add up to `seconds`
+    size_t phase_count;                      // a later release may have more than DROVE_PHASE_COUNT
+    const DroveBehaviourProfile *behaviours; // by name
     size_t behaviour_count;
 } DroveProfile;
 
@@ -901,6 +1015,20 @@ void drove_set_profiling(Drove *drove, bool on);
 
 // Covers the steps since the last call; with none, it repeats itself. Lasts until the next call of either function.
 const DroveProfile *drove_profile(Drove *drove);
+
+// ---- Experiments (docs/sweeps.md) ----
+
+// As drove_start, but runs no `start`, so it quickly says whether the scene loads and takes the settings. A param
+// may be named many times, to try many values. drove_scene_property then lists the params.
+DroveStatus drove_check_settings(Drove *drove, const char *scene, const char *const *settings, size_t setting_count);
+
+// As drove_finish, and gives what the scene's `finish` returned. Plain values, or a list, come in order as "result" or
+// "result_1", "result_2" ...; a table's named values follow, by name. Any value but nil, a number, boolean, string, vec
+// or agent is a fault, as are more than DROVE_MAX_RESULTS, and then none is given. Text lasts until the callback
+// returns, and the callback must not call this Drove.
+#define DROVE_MAX_RESULTS 1000
+void drove_finish_with_results(Drove *drove, void (*on_result)(void *user, const char *name, const DroveValue *value),
+                               void *user);
 
 // ---- Tools. Give each file a Drove of its own. Text passed to a callback lasts until it returns. ----
 

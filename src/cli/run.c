@@ -107,7 +107,7 @@ static void step(void *user) {
 
 static bool is_over(void *user) {
     Run *run = user;
-    if (run->options->replay && drove_replayed(run->drove)->state != DROVE_REPLAY_PLAYING) return true;
+    if (run->options->replay && drove_replay(run->drove)->state != DROVE_REPLAY_PLAYING) return true;
     return interrupted || run->broken || steps_taken(run) == run->options->steps || drove_info(run->drove)->quit;
 }
 
@@ -145,7 +145,7 @@ static void run_headless(Run *run) {
 static void run_steps(Run *run, bool windowed) {
     if (run->recording.path && !windowed && make_view(run)) record_step(run, 0);
     if (windowed) {
-        if (!run->options->replay) drove_history_budget(run->drove, (size_t)run->options->history << 20);
+        if (!run->options->replay) drove_set_history_budget(run->drove, (size_t)run->options->history << 20);
         if (make_view(run) && !window_run(run->view, (Stepper){step, is_over, record_shown, run}, run->launch))
             give_up(run, "show", "the window", SDL_GetError());
     } else if (run->options->watch) {
@@ -181,8 +181,8 @@ static DroveStatus begin(Drove *drove, const Options *options) {
     Words settings = options->settings;
     const char *named = options->operands.count ? options->operands.items[0] : NULL;
     if (options->replay)
-        return drove_replay(drove, options->replay,
-                            options->current_scripts ? DROVE_CURRENT_SCRIPTS : DROVE_RECORDED_SCRIPTS);
+        return drove_start_replay(drove, options->replay,
+                                  options->current_scripts ? DROVE_SCRIPTS_CURRENT : DROVE_SCRIPTS_RECORDED);
     if (options->load) return drove_resume(drove, options->load, named, settings.items, settings.count);
     return drove_start(drove, chosen_scene(options), settings.items, settings.count);
 }
@@ -202,7 +202,7 @@ static bool waits_for_mending(const Run *run) {
 }
 
 static void report_replay(Run *run) {
-    const DroveReplay *replay = drove_replayed(run->drove);
+    const DroveReplay *replay = drove_replay(run->drove);
     if (replay->state == DROVE_REPLAY_DIFFERED)
         complain("%s", replay->message);
     else if (replay->state == DROVE_REPLAY_PLAYING)
@@ -228,7 +228,7 @@ static Outcome run_scene(Run *run, bool windowed) {
         run->trace = fopen(options->trace, "w");
         if (!run->trace || !trace_write_header(run->trace)) close_trace(run, false);
     }
-    if (options->record_input) check_written(run, drove_record_input(run->drove, options->record_input));
+    if (options->record_input) check_written(run, drove_start_recording(run->drove, options->record_input));
     if (run->broken) return OUTCOME_FAILED;
 
     run_steps(run, windowed);

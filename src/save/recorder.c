@@ -204,7 +204,7 @@ static int create_file(Recorder *recorder, const char *path) {
     return recorder->file < 0 ? errno : file_write(recorder->file, header, sizeof header);
 }
 
-DroveStatus drove_record_input(Drove *drove, const char *path) {
+DroveStatus drove_start_recording(Drove *drove, const char *path) {
     if (drove->recorder || drove->replay || drove->busy)
         return engine_fail(drove, DROVE_BAD_ARGUMENT, "a recording begins between steps, with no other and no replay");
     Recorder *recorder = drove->recorder = memory_new(drove->allocator, 1, sizeof *recorder);

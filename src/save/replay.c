@@ -268,7 +268,7 @@ static bool open_recording(Drove *drove, const char *path) {
     return version > 0 || fail_as_damaged(drove);
 }
 
-DroveStatus drove_replay(Drove *drove, const char *path, DroveReplayScripts scripts) {
+DroveStatus drove_start_replay(Drove *drove, const char *path, DroveReplayScripts scripts) {
     if (drove->recorder || drove->busy)
         return engine_fail(drove, DROVE_BAD_ARGUMENT, "a replay begins between steps, and not during a recording");
     replay_free(drove);
@@ -276,7 +276,7 @@ DroveStatus drove_replay(Drove *drove, const char *path, DroveReplayScripts scri
     Replay *replay = drove->replay = memory_new(drove->allocator, 1, sizeof *replay);
     if (!replay) return engine_fail(drove, DROVE_NO_MEMORY, "out of memory");
     replay->file = -1;
-    replay->current_scripts = scripts == DROVE_CURRENT_SCRIPTS;
+    replay->current_scripts = scripts == DROVE_SCRIPTS_CURRENT;
     snprintf(replay->path, sizeof replay->path, "%s", path);
     drove->replayed.state = DROVE_REPLAY_PLAYING;
     drove->saves.muted = true;
@@ -284,9 +284,9 @@ DroveStatus drove_replay(Drove *drove, const char *path, DroveReplayScripts scri
     if (!replay->has_world && !replay->failure)
         fail(drove, DROVE_BAD_SNAPSHOT, "the recording is cut short before its start");
     DroveStatus status = replay->failure;
-    if (status == DROVE_OK) drove_history_budget(drove, 0);
+    if (status == DROVE_OK) drove_set_history_budget(drove, 0);
     if (drove->replayed.state != DROVE_REPLAY_PLAYING) replay_free(drove);
     return status == DROVE_OK ? status : engine_fail(drove, status, "cannot replay %s", drove->replayed.message);
 }
 
-const DroveReplay *drove_replayed(Drove *drove) { return &drove->replayed; }
+const DroveReplay *drove_replay(Drove *drove) { return &drove->replayed; }

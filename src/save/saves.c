@@ -84,13 +84,13 @@ static int open_named(Drove *drove, const char *name, bool make, Place *place) {
     return place->handle < 0 ? errno : 0;
 }
 
-DroveStatus drove_set_saves_folder(Drove *drove, const char *folder, uint64_t most_bytes) {
+DroveStatus drove_set_saves_folder(Drove *drove, const char *folder, uint64_t max_bytes) {
     if (folder && !folder[0]) return engine_fail(drove, DROVE_BAD_ARGUMENT, "the saves folder needs a name");
     char *copy = folder ? memory_copy_text(drove->allocator, folder) : NULL;
     if (folder && !copy) return engine_fail(drove, DROVE_NO_MEMORY, "out of memory");
     memory_free(drove->allocator, drove->saves.folder);
     drove->saves.folder = copy;
-    drove->saves.most_bytes = most_bytes;
+    drove->saves.most_bytes = max_bytes;
     return DROVE_OK;
 }
 

@@ -2,10 +2,11 @@
 #include "script/bind_threats.h"
 #include "script/bindings.h"
 #include "script/options.h"
+#include "script/paths.h"
 #include "script/suggest.h"
 #include "script/values.h"
 
-enum { PATH_CHARGE = 100, WAYPOINT_CHARGE = 5, SEARCHES_A_PATH = 100 };
+enum { PATH_CHARGE = 100, WAYPOINT_CHARGE = 5 };
 
 static const char *const OPTIONS[] = {"radius", "smooth", "flying", "avoid", "margin", "max_points", NULL};
 
@@ -13,12 +14,6 @@ static const char *const REASONS[] = {[PATH_START_BLOCKED] = "start blocked",
                                       [PATH_GOAL_BLOCKED] = "goal blocked",
                                       [PATH_UNREACHABLE] = "unreachable",
                                       [PATH_TOO_MANY_POINTS] = "too many points"};
-
-typedef struct PathCall {
-    DetourRequest detour;
-    const Discs *avoid;
-    bool flying;
-} PathCall;
 
 static double read_distance(lua_State *L, const char *name) {
     double distance = lua_type(L, -1) == LUA_TNUMBER ? lua_tonumber(L, -1) : -1;
@@ -87,51 +82,18 @@ static int push_path(lua_State *L, const Planner *planner) {
     return 2;
 }
 
-// Where edges wrap, a threat reaches across them, so each copy of it that comes near the world counts.
-static bool add_hazards(Drove *drove, const Disc *disc, double margin) {
-    const Space *space = &drove->world.space;
-    int laps = space->edges == EDGES_WRAP;
-    double wide = space->size.x, tall = space->size.y, reach = disc->radius + margin;
-    for (int down = -laps; down <= laps; down++)
-        for (int across = -laps; across <= laps; across++) {
-            Hazard copy = {disc->x + across * wide, disc->y + down * tall, disc->radius, disc->dps};
-            if (laps && (fabs(copy.x - wide / 2) > wide / 2 + reach || fabs(copy.y - tall / 2) > tall / 2 + reach))
-                continue;
-            if (!ARRAY_PUSH(drove->allocator, drove->detours.hazards, copy)) return false;
-        }
-    return true;
-}
-
-static PathResult find(Drove *drove, Planner *planner, const PathCall *request, uint64_t *work) {
-    const DetourRequest *detour = &request->detour;
-    const Terrain *terrain = &drove->terrain;
-    Terrain without_tiles;
-    if (request->flying) {
-        without_tiles = (Terrain){.world = terrain->world, .obstacles = terrain->obstacles};
-        terrain = &without_tiles;
-    }
-    if (!request->avoid && !detour->max_points) return planner_find(planner, terrain, &detour->path, work);
-    drove->detours.hazards.count = 0;
-    for (size_t i = 0; request->avoid && i < request->avoid->all.count; i++, ++*work)
-        if (!add_hazards(drove, &request->avoid->all.items[i], detour->margin + detour->path.radius))
-            return PATH_NO_MEMORY;
-    return detour_find(&drove->detours, planner, terrain, detour, work);
-}
-
 static int world_path(lua_State *L) {
     Drove *drove = engine_of(L);
     world_check_self(L);
     if (space_is_3d(&drove->world.space)) engine_raise(L, "world:path needs a 2D world, but this one is 3D");
     PathCall request = read_request(L);
-    if (!drove->world.stepping) obstacles_tidy(&drove->terrain.obstacles, SEARCHES_A_PATH);
     uint64_t work = PATH_CHARGE;
-    Planner *planner = request.flying ? &drove->air_planner : &drove->planner;
-    PathResult result = find(drove, planner, &request, &work);
+    PathResult result = paths_find(drove, &request, &work);
     engine_need(L, result != PATH_NO_MEMORY);
     sandbox_charge(L, (int64_t)work);
     if (result == PATH_TOO_HARD)
         engine_raise(L, "world:path gave up: too many solids or threats, or too wide a radius among them");
-    if (result == PATH_FOUND) return push_path(L, planner);
+    if (result == PATH_FOUND) return push_path(L, paths_planner(drove, &request));
     lua_pushnil(L);
     lua_pushstring(L, REASONS[result]);
     return 2;

@@ -174,9 +174,9 @@ static int64_t limit_within(int64_t given, int64_t usual, int64_t least, int64_t
 
 static void settle_limits(DroveOptions *options) {
     options->max_instructions = limit_within(options->max_instructions, DROVE_DEFAULT_INSTRUCTIONS,
-                                             DROVE_LEAST_INSTRUCTIONS, DROVE_MOST_INSTRUCTIONS);
-    options->max_call_mb = limit_within(options->max_call_mb, DROVE_DEFAULT_CALL_MB, 1, DROVE_MOST_MB);
-    options->max_memory_mb = limit_within(options->max_memory_mb, DROVE_DEFAULT_MEMORY_MB, 1, DROVE_MOST_MB);
+                                             DROVE_MIN_INSTRUCTIONS, DROVE_MAX_INSTRUCTIONS);
+    options->max_call_mb = limit_within(options->max_call_mb, DROVE_DEFAULT_CALL_MB, 1, DROVE_MAX_MB);
+    options->max_memory_mb = limit_within(options->max_memory_mb, DROVE_DEFAULT_MEMORY_MB, 1, DROVE_MAX_MB);
     options->max_agents = limit_within(options->max_agents, DROVE_DEFAULT_AGENTS, 1, INT32_MAX);
 }
 
@@ -191,7 +191,9 @@ static void open_engine(lua_State *L, void *library) {
 }
 
 Drove *drove_create(const DroveOptions *options) {
-    DroveOptions given = drove_default_options();
+    DroveOptions given;
+    drove_init_options(&given, sizeof given);
+    if (options && !host_size_is_sound(options->size)) return NULL;
     if (options) memcpy(&given, options, options->size < sizeof *options ? options->size : sizeof *options);
     Allocator chosen =
         given.allocator.resize ? (Allocator){given.allocator.resize, given.allocator.user} : SYSTEM_ALLOCATOR;
@@ -240,7 +242,7 @@ void drove_destroy(Drove *drove) {
     terrain_free(&drove->terrain);
     world_free(&drove->world);
     sandbox_close(drove->L);
-    ARRAY_FREE(allocator, drove->host.path);
+    ARRAY_FREE(allocator, drove->host.waypoints);
     ARRAY_FREE(allocator, drove->snapshot);
     ARRAY_FREE(allocator, drove->snapshot_rows);
     memory_free(allocator, drove->agent_arrays);

@@ -45,7 +45,7 @@ void history_clear(Drove *drove) {
     history->next_due = history->next_after_edit = history->last_size = 0;
 }
 
-void drove_history_budget(Drove *drove, size_t bytes) {
+void drove_set_history_budget(Drove *drove, size_t bytes) {
     drove->history.budget = bytes;
     if (bytes == 0) history_clear(drove);
     keyframes_thin(drove);

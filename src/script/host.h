@@ -11,9 +11,11 @@
 typedef struct Host {
     void (*on_event)(void *user, const DroveEvent *event);
     void *event_user;
+    int event_table; // a reference to the value of the event that it is being given, if that is a table
     bool calling;    // one of its functions, or on_event
     bool made_world; // and has started no scene since
-    ARRAY(DroveVec) path;
+    DrovePath path;
+    ARRAY(DroveVec) waypoints;
 } Host;
 
 // ---- host_checks.c. A check that fails puts its cause in drove_error: it is a DROVE_BAD_ARGUMENT. ----
@@ -21,6 +23,11 @@ typedef struct Host {
 // Copies a struct that starts with its size. What an older one lacks is zero, and what a newer one adds is left out.
 // So a new field must lie past the old sizeof: a host's padding may hold anything.
 bool host_read_struct(Drove *drove, const char *type, const void *given, void *copy, size_t size);
+
+bool host_size_is_sound(size_t size);
+
+// A row, or NO_ROW. Callbacks can still read an agent that a behaviour has destroyed in this step.
+uint32_t host_find_agent(const Drove *drove, uint32_t id);
 
 bool host_check_between_steps(Drove *drove);
 bool host_check_vec(Drove *drove, const char *name, DroveVec v);
@@ -32,6 +39,11 @@ static inline bool host_vec_is_sound(DroveVec v) {
 
 static inline Vec host_vec(DroveVec v) { return (Vec){v.x + 0.0f, v.y + 0.0f, v.z + 0.0f}; }
 static inline DroveVec host_export_vec(Vec v) { return (DroveVec){v.x, v.y, v.z}; }
+
+// ---- host_world.c ----
+
+// For a host that spawns before it has made a world or started a scene: its project is the current folder.
+void host_need_project(lua_State *L);
 
 // ---- host_motion.c ----
 

@@ -43,6 +43,7 @@ static void spawn_all(lua_State *L, void *data) {
     int64_t most = engine_of(L)->options.max_agents;
     if (spawning->count > (size_t)most || (int64_t)(world_of(L)->agents.alive + spawning->count) > most)
         engine_raise(L, "a world can hold at most %I agents", (lua_Integer)most);
+    host_need_project(L);
     Request request = requests_begin(L, REQUEST_SPAWN, 0, "spawn an agent");
     assign_all(L, &request, &spawning->spawn);
     for (size_t i = 0; i < spawning->count; i++) requests_submit(L, &request);

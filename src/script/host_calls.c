@@ -101,6 +101,13 @@ DroveStatus drove_define_function(Drove *drove, const char *name, DroveFunction 
 
 // ---- Events ----
 
+static DroveValue export_any(lua_State *L, int index) {
+    DroveValue value = {0};
+    if (lua_istable(L, index)) return (DroveValue){DROVE_TYPE_TABLE, .string = "{ ... }"};
+    export_value(L, index, &value);
+    return value;
+}
+
 void drove_on_event(Drove *drove, void (*on_event)(void *user, const DroveEvent *event), void *user) {
     drove->host.on_event = on_event;
     drove->host.event_user = user;
@@ -117,10 +124,31 @@ void host_tell_event(lua_State *L, int list, lua_Integer number) {
     const AgentHandle *agent = handle_test(L, -1, HANDLE_AGENT);
     event.agent = agent ? agent->id : 0;
     table_get_raw(L, table, "value");
-    if (!export_value(L, -1, &event.value) && lua_istable(L, -1))
-        event.value = (DroveValue){DROVE_TYPE_TABLE, .string = "{ ... }"};
+    event.value = export_any(L, -1);
+    if (lua_istable(L, -1)) engine_keep(L, &drove->host.event_table);
     bool was_busy = enter(drove);
     drove->host.on_event(drove->host.event_user, &event);
     leave(drove, was_busy);
+    engine_drop(L, &drove->host.event_table);
     lua_settop(L, table - 1);
+}
+
+typedef struct Entry {
+    const char *name;
+    DroveValue *value;
+} Entry;
+
+static void read_entry(lua_State *L, void *data) {
+    const Entry *entry = data;
+    engine_push(L, engine_of(L)->host.event_table);
+    table_get_raw(L, lua_gettop(L), entry->name);
+    *entry->value = export_any(L, -1);
+}
+
+DroveStatus drove_get_event_entry(Drove *drove, const char *name, DroveValue *value) {
+    if (!name || !value) return engine_fail(drove, DROVE_BAD_ARGUMENT, "'name' and 'value' cannot be NULL");
+    *value = (DroveValue){0};
+    if (!drove->host.event_table)
+        return engine_fail(drove, DROVE_BAD_ARGUMENT, "only the callback of an event with a table can read an entry");
+    return engine_read(drove, read_entry, &(Entry){name, value});
 }

@@ -3,10 +3,15 @@
 
 enum { MOST_STRUCT_BYTES = 4096 }; // more means that `size` was never set
 
+const char *drove_version(void) { return DROVE_VERSION; }
+
+bool host_size_is_sound(size_t size) { return size >= sizeof size && size <= MOST_STRUCT_BYTES; }
+
 void drove_init_options(DroveOptions *options, size_t size) {
     DroveOptions defaults = drove_default_options();
-    if (!options || size < sizeof defaults.size || size > MOST_STRUCT_BYTES) return;
+    if (!options || !host_size_is_sound(size)) return;
     defaults.size = size;
+    defaults.on_message = NULL;
     memset(options, 0, size);
     memcpy(options, &defaults, size < sizeof defaults ? size : sizeof defaults);
 }
@@ -19,7 +24,7 @@ bool host_read_struct(Drove *drove, const char *type, const void *given, void *c
         return false;
     }
     memcpy(&given_size, given, sizeof given_size);
-    if (given_size < sizeof given_size || given_size > MOST_STRUCT_BYTES) {
+    if (!host_size_is_sound(given_size)) {
         engine_fail(drove, DROVE_BAD_ARGUMENT, "'size' must be sizeof(%s), got %zu", type, given_size);
         return false;
     }
@@ -31,6 +36,10 @@ bool host_check_between_steps(Drove *drove) {
     if (!drove->busy && drove->context.phase == PHASE_FREE) return true;
     engine_fail(drove, DROVE_BAD_ARGUMENT, "the world cannot be changed from inside a callback");
     return false;
+}
+
+uint32_t host_find_agent(const Drove *drove, uint32_t id) {
+    return (drove->host.calling ? agents_find_readable : agents_find)(&drove->world.agents, id);
 }
 
 bool host_check_vec(Drove *drove, const char *name, DroveVec v) {

@@ -69,7 +69,7 @@ static DroveStatus read_request(Drove *drove, const DroveMotion *given, DroveMot
     }
     for (size_t i = 0; i < motion->count; i++) {
         uint32_t id = motion->ids[i];
-        if (agents_find(agents, id) != NO_ROW) continue;
+        if (host_find_agent(drove, id) != NO_ROW) continue;
         if (id && id <= agents->last_id)
             return engine_fail(drove, DROVE_NOT_FOUND, "agent %" PRIu32 " has been destroyed", id);
         return engine_fail(drove, DROVE_NOT_FOUND, "there is no agent %" PRIu32, id);
@@ -112,7 +112,7 @@ DroveStatus drove_read_motion(Drove *drove, const DroveMotion *motion) {
     DroveStatus status = read_request(drove, motion, &copy);
     if (status != DROVE_OK) return status;
     for (size_t i = 0; i < copy.count; i++) {
-        uint32_t row = agents_find(agents, copy.ids[i]);
+        uint32_t row = host_find_agent(drove, copy.ids[i]);
         if (copy.pos) copy.pos[i] = host_export_vec(motion_pos(&agents->now, row));
         if (copy.vel) copy.vel[i] = host_export_vec(motion_vel(&agents->now, row));
         if (copy.heading) copy.heading[i] = (float)agents->now.turn[row].heading;

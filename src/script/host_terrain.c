@@ -1,11 +1,9 @@
-// A host's tiles, obstacles and paths.
+// A host's tiles and obstacles.
 #include <inttypes.h>
 
 #include "script/bind_obstacles.h"
 #include "script/values.h"
 #include "terrain/polygon.h"
-
-enum { SEARCHES_A_PATH = 100 };
 
 DroveStatus drove_set_tile(Drove *drove, int column, int row, bool solid) {
     Tiles *tiles = &drove->terrain.tiles;
@@ -102,33 +100,4 @@ static void remove_obstacle(lua_State *L, void *obstacle) { obstacle_destroy(L, 
 DroveStatus drove_remove_obstacle(Drove *drove, uint32_t id) {
     Obstacle *obstacle = find_obstacle(drove, id);
     return obstacle ? property_edit(drove, remove_obstacle, obstacle) : DROVE_NOT_FOUND;
-}
-
-// ---- Paths ----
-
-DroveStatus drove_find_path(Drove *drove, DroveVec from, DroveVec to, float radius, const DroveVec **points,
-                            size_t *count) {
-    const Space *space = &drove->world.space;
-    const Planner *planner = &drove->planner;
-    if (!points || !count) return engine_fail(drove, DROVE_BAD_ARGUMENT, "'points' and 'count' cannot be NULL");
-    *points = NULL;
-    *count = 0;
-    if (!host_check_vec(drove, "from", from) || !host_check_vec(drove, "to", to) ||
-        !host_check_amount(drove, "radius", radius))
-        return DROVE_BAD_ARGUMENT;
-    if (space_is_3d(space)) return engine_fail(drove, DROVE_BAD_ARGUMENT, "a path needs a 2D world");
-    if (!drove->world.stepping) obstacles_tidy(&drove->terrain.obstacles, SEARCHES_A_PATH);
-    uint64_t work = 0;
-    PathRequest request = {space_place(space, host_vec(from)), space_place(space, host_vec(to)), radius, true, NULL};
-    PathResult result = planner_find(&drove->planner, &drove->terrain, &request, &work);
-    if (result == PATH_TOO_HARD)
-        return engine_fail(drove, DROVE_BAD_ARGUMENT, "the search gave up: too many solids, or too wide a radius");
-    if (result != PATH_FOUND && result != PATH_NO_MEMORY) return DROVE_OK;
-    if (result == PATH_NO_MEMORY || !ARRAY_RESERVE(drove->allocator, drove->host.path, planner->points.count))
-        return engine_fail(drove, DROVE_NO_MEMORY, "out of memory");
-    for (size_t i = 0; i < planner->points.count; i++)
-        drove->host.path.items[i] = host_export_vec(planner->points.items[i]);
-    *points = drove->host.path.items;
-    *count = planner->points.count;
-    return DROVE_OK;
 }

@@ -89,19 +89,20 @@ static void read_param(lua_State *L, void *data) {
 }
 
 static DroveStatus get_value(Drove *drove, Work *read, Order order, DroveValue *value) {
+    if (!value) return engine_fail(drove, DROVE_BAD_ARGUMENT, "'value' cannot be NULL");
     if (!order.name) order.name = "";
     DroveStatus status = engine_read(drove, read, &order);
     *value = order.found ? order.found->value : (DroveValue){0};
     return order.refusal ? order.refusal : status;
 }
 
-const DroveProperty *drove_field(Drove *drove, uint32_t agent, size_t index) {
+const DroveProperty *drove_agent_property(Drove *drove, uint32_t agent, size_t index) {
     Order order = {&agent, 1, .index = index};
     engine_run(drove, read_field, &order);
     return order.found;
 }
 
-const DroveProperty *drove_param(Drove *drove, uint32_t agent, const char *instance, size_t index) {
+const DroveProperty *drove_instance_property(Drove *drove, uint32_t agent, const char *instance, size_t index) {
     Order order = {&agent, 1, .index = index, .instance = instance};
     engine_run(drove, read_param, &order);
     return order.found;

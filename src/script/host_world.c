@@ -66,6 +66,15 @@ static void make_world(lua_State *L, void *data) {
     mods_start(L);
 }
 
+void host_need_project(lua_State *L) {
+    Drove *drove = engine_of(L);
+    if (drove->host.made_world || drove->scene.path[0] || drove->testing) return;
+    modules_set_project_folder(L, ".");
+    mods_open(L);
+    mods_before_start(L);
+    drove->host.made_world = true;
+}
+
 DroveStatus drove_make_world(Drove *drove, const DroveWorld *world) {
     DroveWorld copy = {0};
     struct stat project;

@@ -126,7 +126,7 @@ static void set_param(lua_State *L, void *data) {
     engine_need(L, sheet_write(&access->scene->sheet, column, 0, property_import(L, access->value, column)));
 }
 
-DroveStatus drove_mod_set(Drove *drove, const char *name, const char *param, DroveValue value) {
+DroveStatus drove_set_mod_param(Drove *drove, const char *name, const char *param, DroveValue value) {
     const Mod *mod = find(drove, name);
     if (!mod) return DROVE_NOT_FOUND;
     Scene *scene = &mod_run(&drove->mods, mod)->scene;

@@ -8,7 +8,7 @@ DroveStatus order_edit(Drove *drove, Work *work, Order order) {
 }
 
 uint32_t order_row(lua_State *L, Order *order, uint32_t id) {
-    uint32_t row = agents_find(&world_of(L)->agents, id);
+    uint32_t row = host_find_agent(engine_of(L), id);
     if (row != NO_ROW) return row;
     order->refusal = DROVE_NOT_FOUND;
     engine_raise(L, id && id <= world_of(L)->agents.last_id ? "agent %I has been destroyed" : "there is no agent %I",
@@ -39,7 +39,7 @@ Held held_at(const World *world, uint32_t row, int position) {
 }
 
 Held held_by(const World *world, uint32_t id, const char *instance) {
-    uint32_t row = agents_find(&world->agents, id);
+    uint32_t row = agents_find_readable(&world->agents, id);
     for (int position = 0; row != NO_ROW && position < world->agents.held_count[row]; position++)
         if (symbol_is_named(world, cast_held(world, row, position)->role->name, instance))
             return held_at(world, row, position);

@@ -156,7 +156,7 @@ static void show_behaviours(Drove *drove, double unit, double threaded) {
         for (size_t n = 0; n < exits->count; n++) {
             const ExitAccount *one = &exits->items[n];
             if (one->module == account->module)
-                lines[found++] = (DroveExit){one->file, one->line, one->reason, one->calls};
+                lines[found++] = (DroveExit){one->file, one->line, one->reason, .calls = one->calls};
         }
         qsort(lines, found, sizeof *lines, by_place);
         used += found;
@@ -166,7 +166,7 @@ static void show_behaviours(Drove *drove, double unit, double threaded) {
                                     account->calls,
                                     account->vm_calls,
                                     lines,
-                                    found};
+                                    .exit_count = found};
     }
     qsort(profiler->behaviours.items, count, sizeof *profiler->behaviours.items, by_name);
     profiler->shown.behaviours = profiler->behaviours.items;
@@ -176,21 +176,25 @@ static void show_behaviours(Drove *drove, double unit, double threaded) {
 const DroveProfile *drove_profile(Drove *drove) {
     Profiler *profiler = &drove->profiler;
     const Stopwatch *watch = &profiler->watch;
+    profiler->shown.phases = profiler->phases;
+    profiler->shown.phase_count = DROVE_PHASE_COUNT;
     if (!profiler->steps) return &profiler->shown;
     double unit = 1e-9 / (double)profiler->steps, lap[LAP_COUNT];
     for (Lap i = 0; i < LAP_COUNT; i++) lap[i] = (double)watch->laps[i] * unit;
     double threaded = watch->in_batches ? lap[LAP_BATCHES] / (double)watch->in_batches : 0;
     double kernels = (double)watch->in_kernels * threaded, searches = (double)watch->in_searches * threaded;
-    profiler->shown = (DroveProfile){profiler->steps, .phases = {[DROVE_PHASE_SCENE] = lap[LAP_SCENE],
-                                                                 [DROVE_PHASE_GRID] = lap[LAP_GRID],
-                                                                 [DROVE_PHASE_SEARCH] = searches,
-                                                                 [DROVE_PHASE_KERNELS] = kernels - searches,
-                                                                 [DROVE_PHASE_VM] = lap[LAP_VM],
-                                                                 [DROVE_PHASE_MOVEMENT] = lap[LAP_BATCHES] - kernels,
-                                                                 [DROVE_PHASE_ROUTES] = lap[LAP_ROUTES],
-                                                                 [DROVE_PHASE_THREATS] = lap[LAP_THREATS],
-                                                                 [DROVE_PHASE_REQUESTS] = lap[LAP_REQUESTS],
-                                                                 [DROVE_PHASE_OTHER] = lap[LAP_OTHER]}};
+    const double phases[DROVE_PHASE_COUNT] = {[DROVE_PHASE_SCENE] = lap[LAP_SCENE],
+                                              [DROVE_PHASE_GRID] = lap[LAP_GRID],
+                                              [DROVE_PHASE_SEARCH] = searches,
+                                              [DROVE_PHASE_KERNELS] = kernels - searches,
+                                              [DROVE_PHASE_VM] = lap[LAP_VM],
+                                              [DROVE_PHASE_MOVEMENT] = lap[LAP_BATCHES] - kernels,
+                                              [DROVE_PHASE_ROUTES] = lap[LAP_ROUTES],
+                                              [DROVE_PHASE_THREATS] = lap[LAP_THREATS],
+                                              [DROVE_PHASE_REQUESTS] = lap[LAP_REQUESTS],
+                                              [DROVE_PHASE_OTHER] = lap[LAP_OTHER]};
+    memcpy(profiler->phases, phases, sizeof phases);
+    profiler->shown = (DroveProfile){profiler->steps, .phases = profiler->phases, .phase_count = DROVE_PHASE_COUNT};
     for (Lap i = 0; i < LAP_COUNT; i++) profiler->shown.seconds += lap[i];
     ExitAccounts spare = profiler->exits_shown;
     profiler->exits_shown = profiler->exits;

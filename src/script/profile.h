@@ -30,6 +30,7 @@ typedef struct Profiler {
     ExitAccounts exits;
 
     DroveProfile shown;
+    double phases[DROVE_PHASE_COUNT];
     ExitAccounts exits_shown; // keeps the texts
     ARRAY(DroveBehaviourProfile) behaviours;
     ARRAY(DroveExit) lines;

@@ -28,7 +28,7 @@ DroveValue property_export(lua_State *L, const Value *value, char summary[SUMMAR
     case VALUE_STRING: return (DroveValue){DROVE_TYPE_STRING, .string = engine_text(L, value->handle)};
     case VALUE_VEC: return (DroveValue){DROVE_TYPE_VEC, .vec = {value->xy[0], value->xy[1], value->z}};
     case VALUE_AGENT:
-        if (agents_find(&world_of(L)->agents, value->handle) == NO_ROW) return (DroveValue){0};
+        if (agents_find_readable(&world_of(L)->agents, value->handle) == NO_ROW) return (DroveValue){0};
         return (DroveValue){DROVE_TYPE_AGENT, .agent = value->handle};
     case VALUE_TABLE: summarise(L, value->handle, summary); return (DroveValue){DROVE_TYPE_TABLE, .string = summary};
     default: return (DroveValue){0};
@@ -44,7 +44,7 @@ void property_push(lua_State *L, DroveValue value) {
     case DROVE_TYPE_STRING: lua_pushstring(L, value.string); break;
     case DROVE_TYPE_VEC: vec_push(L, (Vec){value.vec.x + 0.0f, value.vec.y + 0.0f, value.vec.z + 0.0f}); break;
     case DROVE_TYPE_AGENT:
-        agent_push(L, agents_find(&world_of(L)->agents, value.agent));
+        agent_push(L, agents_find_readable(&world_of(L)->agents, value.agent));
         if (lua_isnil(L, -1)) engine_raise(L, "there is no agent %I", (lua_Integer)value.agent);
         break;
     default: engine_raise(L, "a host writes nil, a number, an integer, a boolean, a string, a vec or an agent");

@@ -10,7 +10,7 @@ const DroveInfo *drove_info(Drove *drove) {
     const World *world = &drove->world;
     DroveInfo *info = &drove->info;
     info->scene = drove->scene.module ? symbol_text(&world->symbols, drove->scene.module->name) : "";
-    info->size = public_vec(world->space.size);
+    info->extent = public_vec(world->space.size);
     info->edges = EDGES[world->space.edges];
     info->dt = world->dt;
     info->time = world->dt * (double)world->steps;
@@ -91,7 +91,7 @@ static DroveObstacle public_obstacle(const World *world, const Obstacle *obstacl
         .pos = public_vec(obstacle->pos),
         .previous_pos = public_vec(point_round(point_sub(point_of(obstacle->pos), obstacle->arrival))),
         .radius = (float)obstacle->shape.radius,
-        .size = public_vec(shape_size(&obstacle->shape)),
+        .extent = public_vec(shape_size(&obstacle->shape)),
         .points = polygon ? points : NULL,
         .point_count = polygon ? polygon->count : 0,
         .colour = obstacle->colour == NO_SYMBOL ? 0 : symbol_entry(&world->symbols, obstacle->colour)->colour};

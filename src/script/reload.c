@@ -299,7 +299,7 @@ int drove_poll_reload(Drove *drove) {
     return count;
 }
 
-bool drove_save_is_waiting(Drove *drove) {
+bool drove_reload_is_waiting(Drove *drove) {
     Module *module;
     char path[SCRIPT_FILE_SIZE];
     if (drove->replay) return false;

@@ -38,6 +38,6 @@ static void set_param(lua_State *L, void *data) {
     if (change->value.type == DROVE_TYPE_STRING) named_files_remember(L, change->value.string);
 }
 
-DroveStatus drove_scene_set(Drove *drove, const char *param, DroveValue value) {
+DroveStatus drove_set_scene_param(Drove *drove, const char *param, DroveValue value) {
     return property_edit(drove, set_param, &(Change){param, value});
 }

@@ -135,7 +135,8 @@ static void write_default(lua_State *L, void *data) {
         engine_raise_at(L, path, line, "the default of '%s' is an expression", writing->name);
     const char *failure = file_replace(path, &writing->watch, writing->text);
     if (failure) engine_raise_at(L, path, 0, "%s", failure);
-    *writing->written = (DroveWritten){path, line, site.kind == SITE_LITERAL ? DROVE_EDIT_CHANGED : DROVE_EDIT_ADDED};
+    *writing->written =
+        (DroveWritten){path, line, site.kind == SITE_LITERAL ? DROVE_WRITTEN_CHANGED : DROVE_WRITTEN_ADDED};
 }
 
 static const Module *find_module(const Drove *drove, const char *behaviour) {
@@ -153,9 +154,10 @@ static const Module *find_module(const Drove *drove, const char *behaviour) {
 DroveStatus drove_write_default(Drove *drove, const char *behaviour, const char *name, DroveValue value,
                                 DroveWritten *written) {
     const Module *module = find_module(drove, behaviour);
-    *written = (DroveWritten){module ? module->now.path : "", 0, DROVE_EDIT_NONE};
+    *written = (DroveWritten){module ? module->now.path : "", 0, DROVE_WRITTEN_NOTHING};
     if (!module) return engine_fail(drove, DROVE_NOT_FOUND, "'%s' is not loaded", behaviour ? behaviour : "a scene");
-    DroveOptions options = drove_default_options();
+    DroveOptions options;
+    drove_init_options(&options, sizeof options);
     options.threads = 1;
     options.library = drove->modules.library;
     Drove *apart = drove_create(&options);

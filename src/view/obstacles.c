@@ -58,7 +58,7 @@ static bool fillings_update(Fillings *fillings, const DroveObstacles *obstacles)
 
 // About its pos.
 static Extent extent_of(const DroveObstacle *obstacle) {
-    if (obstacle->point_count == 0) return extent_about((DroveVec){0, 0, 0}, obstacle->size);
+    if (obstacle->point_count == 0) return extent_about((DroveVec){0, 0, 0}, obstacle->extent);
     Extent extent = {obstacle->points[0], obstacle->points[0]};
     for (size_t i = 1; i < obstacle->point_count; i++) {
         DroveVec point = obstacle->points[i];
@@ -74,9 +74,9 @@ int obstacle_places(const DroveObstacle *obstacle, const DroveInfo *world, float
     if (world->edges != DROVE_EDGES_WRAP) return 1;
     Extent extent = extent_of(obstacle);
     int count = 1;
-    for (int axis = 0; axis < (world->size.z > 0 ? 3 : 2); axis++) {
+    for (int axis = 0; axis < (world->extent.z > 0 ? 3 : 2); axis++) {
         DroveVec unit = {axis == 0, axis == 1, axis == 2};
-        float size = place_axis(world->size, axis), at = place_axis(places[0], axis);
+        float size = place_axis(world->extent, axis), at = place_axis(places[0], axis);
         for (int i = 0, before = count; i < before; i++) {
             if (at + place_axis(extent.low, axis) < 0) places[count++] = place_along(places[i], unit, size);
             if (at + place_axis(extent.high, axis) > size) places[count++] = place_along(places[i], unit, -size);
@@ -131,7 +131,7 @@ static void draw_copy(Stamp stamp, const DroveObstacle *obstacle, const Triangle
     if (!canvas_shows(stamp.canvas, stamp.at, obstacle->radius * stamp.zoom + 2 * stamp.canvas->screen.scale)) return;
     switch (obstacle->shape) {
     case DROVE_OBSTACLE_CIRCLE: draw_circle(stamp, obstacle->radius * stamp.zoom); break;
-    case DROVE_OBSTACLE_BOX: draw_box(stamp, obstacle->size); break;
+    case DROVE_OBSTACLE_BOX: draw_box(stamp, obstacle->extent); break;
     case DROVE_OBSTACLE_POLYGON: draw_polygon(stamp, obstacle->points, obstacle->point_count, triangles); break;
     }
 }

@@ -89,10 +89,10 @@ void travel_draw_paths(Canvas *canvas, const Camera *camera, Drove *drove, const
 // ---- Flow ----
 
 static bool is_in_solid_tile(const DroveTiles *tiles, DroveVec pos) {
-    if (!tiles->width) return false;
-    float x = pos.x / tiles->side, y = pos.y / tiles->side;
-    return x >= 0 && y >= 0 && x < (float)tiles->width && y < (float)tiles->height &&
-           tiles->solid[(size_t)y * (size_t)tiles->width + (size_t)x];
+    if (!tiles->columns) return false;
+    float x = pos.x / tiles->tile, y = pos.y / tiles->tile;
+    return x >= 0 && y >= 0 && x < (float)tiles->columns && y < (float)tiles->rows &&
+           tiles->solid[(size_t)y * (size_t)tiles->columns + (size_t)x];
 }
 
 // The nearer the goal by the route, the greener.

@@ -23,8 +23,8 @@ static Patch visible_patch(Canvas *canvas, const Camera *camera, const DroveTile
     Patch patch = {.canvas = canvas,
                    .tiles = tiles,
                    .origin = {middle.x - camera->centre.x * zoom, middle.y - camera->centre.y * zoom},
-                   .tile_pixels = tiles->side * zoom,
-                   .counts = {tiles->width, tiles->height}};
+                   .tile_pixels = tiles->tile * zoom,
+                   .counts = {tiles->columns, tiles->rows}};
     patch.stride = (int)clamp((float)ceil(1 / patch.tile_pixels), 1, 0x1p14f);
     for (int axis = 0; axis < 2; axis++) {
         int cells = (patch.counts[axis] + patch.stride - 1) / patch.stride;
@@ -43,7 +43,7 @@ static float pixel_of(const Patch *patch, int axis, int cell) {
 
 static void fill_row(const Patch *patch, int y, DroveColour colour) {
     ptrdiff_t stride = patch->stride;
-    const uint8_t *row = patch->tiles->solid + y * stride * patch->tiles->width;
+    const uint8_t *row = patch->tiles->solid + y * stride * patch->tiles->columns;
     float top = pixel_of(patch, 1, y), height = pixel_of(patch, 1, y + 1) - top;
     for (int x = patch->first[0], end = patch->end[0]; x < end; x++) {
         if (!row[x * stride]) continue;
@@ -55,7 +55,7 @@ static void fill_row(const Patch *patch, int y, DroveColour colour) {
 
 // Whether solid and free meet at the low edge, across `axis`, of one tile on a line.
 static bool is_rim(const Patch *patch, int axis, int line, int along) {
-    ptrdiff_t width = patch->tiles->width;
+    ptrdiff_t width = patch->tiles->columns;
     const uint8_t *tile = patch->tiles->solid + (axis ? line * width + along : along * width + line);
     return tile[0] != tile[axis ? -width : -1];
 }
@@ -74,7 +74,7 @@ static void draw_rims(const Patch *patch, int axis, int line) {
 }
 
 void tiles_draw(Canvas *canvas, const Camera *camera, const DroveTiles *tiles) {
-    if (tiles->width == 0) return;
+    if (tiles->columns == 0) return;
     Patch patch = visible_patch(canvas, camera, tiles);
     bool has_rim = patch.stride == 1 && patch.tile_pixels >= LEAST_RIMMED_TILE * canvas->screen.scale;
     for (int y = patch.first[1]; y < patch.end[1]; y++) fill_row(&patch, y, has_rim ? THEME_OBSTACLE : THEME_FAR_TILE);

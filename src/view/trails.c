@@ -160,7 +160,7 @@ typedef struct Tracer {
 
 // By a wrapped edge, or because a script put the agent elsewhere.
 static bool jumps(const DroveInfo *world, DroveVec from, DroveVec to) {
-    DroveVec move = place_minus(to, from), size = world->size;
+    DroveVec move = place_minus(to, from), size = world->extent;
     return world->edges != DROVE_EDGES_OPEN &&
            (fabsf(move.x) > size.x / 2 || fabsf(move.y) > size.y / 2 || fabsf(move.z) > size.z / 2);
 }

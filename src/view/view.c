@@ -74,7 +74,7 @@ void view_fit(View *view) {
 
 static void aim_camera(View *view, const Moment *moment) {
     const DroveInfo *world = &moment->world;
-    camera_frame(&view->camera, world_viewport(view), world->size);
+    camera_frame(&view->camera, world_viewport(view), world->extent);
     if (!view->has_taken_in || view->resets != world->resets)
         camera_take_in(&view->camera, world->edges == DROVE_EDGES_OPEN ? &moment->agents : NULL);
     view->has_taken_in = moment->agents.count > 0 || (view->has_taken_in && view->resets == world->resets);

@@ -19,7 +19,7 @@ static void line_up_solids(Canvas *canvas, const Camera *camera, Lineup *lineup,
         bool round = obstacle->shape == DROVE_OBSTACLE_CIRCLE;
         DroveVec places[OBSTACLE_MOST_PLACES];
         for (int copy = obstacle_places(obstacle, &moment->world, moment->blend, places); copy--;) {
-            Extent extent = extent_about(places[copy], obstacle->size);
+            Extent extent = extent_about(places[copy], obstacle->extent);
             stage_solid_shadow(canvas, camera, extent, round);
             lineup_add_solid(lineup, canvas, &camera->orbit, i, extent, round);
         }

@@ -81,7 +81,7 @@ static void draw_neighbours(Workbench *bench, size_t index) {
     }
     qsort(links, count, sizeof *links, by_id);
     const DroveInfo *world = drove_info(bench->drove);
-    DroveVec size = world->edges == DROVE_EDGES_WRAP ? world->size : (DroveVec){0};
+    DroveVec size = world->edges == DROVE_EDGES_WRAP ? world->extent : (DroveVec){0};
     for (size_t i = 0; count && i < view->agents->count; i++) {
         const Link *link = bsearch(&view->agents->id[i], links, count, sizeof *links, by_id);
         if (!link) continue;

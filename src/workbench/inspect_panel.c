@@ -123,7 +123,7 @@ static bool draw_card_title(const Panel *panel, const DroveInstance *instance, s
 static void draw_card_rows(const Panel *panel, const DroveInstance *instance, bool unfolded) {
     bool in_state = false, has_room = !drove_instance(panel->drove, panel->lead, SHORT_STACK);
     const DroveProperty *property;
-    for (size_t i = 0; (property = drove_param(panel->drove, panel->lead, instance->name, i)); i++) {
+    for (size_t i = 0; (property = drove_instance_property(panel->drove, panel->lead, instance->name, i)); i++) {
         if (!unfolded && !is_prominent(property, has_room)) continue;
         if (property->kind == DROVE_PROPERTY_STATE && !in_state) caption(panel->ui, "state", "State");
         in_state |= property->kind == DROVE_PROPERTY_STATE;
@@ -233,7 +233,7 @@ static void draw_fields(const Panel *panel) {
     ui_heading(panel->ui, "Fields");
     ui_scope(panel->ui, "fields");
     const DroveProperty *found;
-    for (size_t i = 0; (found = drove_field(panel->drove, panel->lead, i)); i++) {
+    for (size_t i = 0; (found = drove_agent_property(panel->drove, panel->lead, i)); i++) {
         DroveProperty property = *found;
         if (strcmp(property.name, "heading") == 0 || strcmp(property.name, "spin") == 0) {
             property.has_slider = true;

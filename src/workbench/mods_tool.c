@@ -25,7 +25,7 @@ static void draw_properties(Workbench *bench, const char *mod) {
             property_format(property->value, text);
             ui_fact(&bench->ui, property->name, text);
         } else if (property_row(&bench->ui, workbench_state(bench, &MODS_TOOL), property, &value) &&
-                   drove_mod_set(bench->drove, mod, property->name, value) != DROVE_OK) {
+                   drove_set_mod_param(bench->drove, mod, property->name, value) != DROVE_OK) {
             tell_error(bench);
         }
     }

@@ -66,7 +66,7 @@ static void draw_param(Workbench *bench, const DroveProperty *property) {
     DroveValue value;
     const char *name = property->name;
     if (!property_row(&bench->ui, &tool_of(bench)->editor, property, &value)) return;
-    if (drove_scene_set(bench->drove, name, value) == DROVE_OK)
+    if (drove_set_scene_param(bench->drove, name, value) == DROVE_OK)
         tuning_note(bench, (Tweak){.name = name, .value = value});
     else
         notices_add(&bench->view->notices, drove_error(bench->drove), true);

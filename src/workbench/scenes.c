@@ -33,12 +33,12 @@ void scenes_note_launch(Workbench *bench, Launch launch) {
 
 // The camera stays where the user put it, unless the world is a different size.
 void scenes_restart(Workbench *bench) {
-    DroveVec before = drove_info(bench->drove)->size;
+    DroveVec before = drove_info(bench->drove)->extent;
     Launch launch = bench->unapplied;
     report(bench, launch.setting_count ? drove_start(bench->drove, launch.scene, launch.settings, launch.setting_count)
                                        : drove_restart(bench->drove));
     scenes_note_launch(bench, launch);
-    DroveVec after = drove_info(bench->drove)->size;
+    DroveVec after = drove_info(bench->drove)->extent;
     if (before.x != after.x || before.y != after.y || before.z != after.z) view_fit(bench->view);
 }
 
@@ -62,7 +62,8 @@ static void open_map(Workbench *bench, const char *path) {
         scenes_open(bench, SCENE_FOR_MAPS, setting);
         return;
     }
-    DroveStatus status = drove_scene_set(bench->drove, MAP_PARAM, (DroveValue){DROVE_TYPE_STRING, .string = path});
+    DroveStatus status =
+        drove_set_scene_param(bench->drove, MAP_PARAM, (DroveValue){DROVE_TYPE_STRING, .string = path});
     report(bench, status);
     if (status != DROVE_OK) return;
     tuning_note(bench, (Tweak){.name = MAP_PARAM});

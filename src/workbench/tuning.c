@@ -192,8 +192,9 @@ static bool has_rival(Tuning *tuning, const Tuned *tuned) {
 }
 
 static void write_one(Workbench *bench, Tuned *tuned) {
-    static const char *const EDITS[] = {
-        [DROVE_EDIT_NONE] = "already in", [DROVE_EDIT_CHANGED] = "written to", [DROVE_EDIT_ADDED] = "added to"};
+    static const char *const EDITS[] = {[DROVE_WRITTEN_NOTHING] = "already in",
+                                        [DROVE_WRITTEN_CHANGED] = "written to",
+                                        [DROVE_WRITTEN_ADDED] = "added to"};
     DroveWritten written = {.file = drove_scene(bench->drove)->path};
     const char *refusal = NULL;
     if (tuned->scene_set)
@@ -210,7 +211,7 @@ static void write_one(Workbench *bench, Tuned *tuned) {
     if (refusal)
         snprintf(tuned->remark, sizeof tuned->remark, "%s", refusal);
     else
-        snprintf(tuned->remark, sizeof tuned->remark, "%s %s%s%.0d", EDITS[written.edit], written.file,
+        snprintf(tuned->remark, sizeof tuned->remark, "%s %s%s%.0d", EDITS[written.kind], written.file,
                  written.line ? ":" : "", written.line);
 }
 
@@ -233,7 +234,7 @@ static bool release_scene_param(Drove *drove, const Tuned *tuned) {
     const DroveProperty *property;
     for (size_t i = 0; (property = drove_scene_property(drove, i)); i++) {
         if (strcmp(property->name, tuned->name) != 0 || !is_same(property->value, property->default_value)) continue;
-        drove_scene_set(drove, tuned->name, (DroveValue){0});
+        drove_set_scene_param(drove, tuned->name, (DroveValue){0});
         return true;
     }
     return false;
@@ -241,7 +242,7 @@ static bool release_scene_param(Drove *drove, const Tuned *tuned) {
 
 static const DroveProperty *param_of(Drove *drove, uint32_t agent, const Tuned *tuned) {
     const DroveProperty *property;
-    for (size_t i = 0; (property = drove_param(drove, agent, tuned->instance, i)); i++)
+    for (size_t i = 0; (property = drove_instance_property(drove, agent, tuned->instance, i)); i++)
         if (strcmp(property->name, tuned->name) == 0 && strcmp(property->declarer, tuned->declarer) == 0) break;
     return property;
 }

@@ -124,7 +124,7 @@ static void handle_events(Window *window) {
 // Returns whether anything was swapped in.
 static bool take_up_saves(Drove *drove) {
     if (drove_poll_reload(drove) > 0) return true;
-    if (!drove_save_is_waiting(drove)) return false;
+    if (!drove_reload_is_waiting(drove)) return false;
     clock_sleep(SETTLING_SECONDS);
     return drove_poll_reload(drove) > 0;
 }
@@ -138,7 +138,7 @@ static void take_steps(Window *window, double elapsed, bool reloaded) {
     for (; taken < due && !stepper.is_over(stepper.user); taken++) {
         if (taken && !view->clock.paused && (reloaded || spent > STEPPING_SECONDS)) break;
         if (!view->clock.paused && spent > looked + SETTLING_SECONDS) {
-            if (drove_save_is_waiting(view->drove)) break;
+            if (drove_reload_is_waiting(view->drove)) break;
             looked = spent;
         }
         stepper.step(stepper.user);

@@ -43,8 +43,8 @@ static void read_everything(Drove *drove, uint32_t id, const char *name, const c
     DroveVec target;
     size_t count;
     char text[64];
-    drove_field(drove, id, index), drove_get_field(drove, id, name, &value);
-    drove_instance(drove, id, index), drove_param(drove, id, name, index);
+    drove_agent_property(drove, id, index), drove_get_field(drove, id, name, &value);
+    drove_instance(drove, id, index), drove_instance_property(drove, id, name, index);
     if (drove_get_param(drove, id, name, other, &value) == DROVE_OK) drove_literal(value, text, sizeof text);
     drove_scene(drove), drove_scene_property(drove, index), drove_inspected(drove, &count);
     drove_tiles(drove), drove_grid(drove, index), drove_search_cell(drove), drove_plot(drove, index);
@@ -74,11 +74,11 @@ static void call_host(Drove *drove, Bytes *rest) {
     case 5: drove_mute(drove, ids, some, name, on); break;
     case 6: drove_solo(drove, ids, some, on ? name : NULL); break;
     case 7: drove_inspect(drove, ids, count % 3); break;
-    case 8: drove_scene_set(drove, name, take_value(rest)); break;
+    case 8: drove_set_scene_param(drove, name, take_value(rest)); break;
     case 9: drove_input_hold(drove, name, on); break;
     case 10: drove_input_mouse(drove, on ? &at : NULL); break;
     case 11: drove_input_click(drove, at, name), drove_input_mouse_up(drove, at, other); break;
-    case 12: drove_history_budget(drove, on ? whole << 16 : whole); break;
+    case 12: drove_set_history_budget(drove, on ? whole << 16 : whole); break;
     case 13: drove_history_seek(drove, on ? drove_history(drove)->now - count : whole); break;
     case 14: drove_annotate(drove, whole); break;
     case 15: drove_watch_routes(drove, on); break;
@@ -144,8 +144,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         require(drove_start(drove, "calls", NULL, 0) == DROVE_OK, drove_error(drove));
         if (getenv("FUZZ_INPUT")) drove_eval(drove, "require('lib.calls').verbose = true");
     }
-    drove_history_budget(drove, 0);
-    drove_scene_set(drove, "shape", (DroveValue){.type = DROVE_TYPE_STRING, .string = PICK(&rest, SHAPES)});
+    drove_set_history_budget(drove, 0);
+    drove_set_scene_param(drove, "shape", (DroveValue){.type = DROVE_TYPE_STRING, .string = PICK(&rest, SHAPES)});
     if (drove_restart(drove) != DROVE_OK) inputs = 0;
     for (int turns = 0; inputs && rest.size && turns < MOST_TURNS; turns++)
         (take(&rest) % 3 ? call_lua : call_host)(drove, &rest);

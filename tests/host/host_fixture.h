@@ -21,6 +21,7 @@
 #define SPAWN(...) (&(DroveSpawn){.size = sizeof(DroveSpawn), __VA_ARGS__})
 #define MOTION(...) (&(DroveMotion){.size = sizeof(DroveMotion), __VA_ARGS__})
 #define OBSTACLE(...) (&(DroveNewObstacle){.size = sizeof(DroveNewObstacle), __VA_ARGS__})
+#define PATH(...) (&(DrovePathRequest){.size = sizeof(DrovePathRequest), __VA_ARGS__})
 #define ENEMY(...) ((DroveEnemy){.size = sizeof(DroveEnemy), __VA_ARGS__})
 #define AT(x, y) ((DroveVec){x, y, 0})
 

@@ -92,12 +92,49 @@ START_TEST(events_come_once_and_in_order) {
                                "  agent:emit('hit', ({ 'ow', vec(1, 2), { 1 } })[agent.id])\n"
                                "  if agent.id == 2 then agent:destroy() end end }");
     for (int i = 0; i < 3; i++) spawn_holding(SPAWN(), "talk");
-    drove_history_budget(drove, 1 << 20);
+    drove_set_history_budget(drove, 1 << 20);
     drove_on_event(drove, log_event, &drove);
     ck_assert_str_eq(step(2), "hit 1 \"ow\"\nhit 2 vec(1, 2)\nhit 3 table");
     OK(drove_history_seek(drove, 0));
     ck_assert_uint_eq(drove_info(drove)->agents, 3);
     ck_assert_str_eq(step(2), "");
+    close_project();
+}
+END_TEST
+
+static DroveValue entry_of(const char *name) {
+    DroveValue value;
+    OK(drove_get_event_entry(drove, name, &value));
+    return value;
+}
+
+static void read_the_fallen(void *count, const DroveEvent *event) {
+    DroveValue value;
+    DroveVec pos;
+    ++*(int *)count;
+    ck_assert(!drove_is_alive(drove, event->agent));
+    ck_assert_float_eq(field_of(event->agent, "pos").vec.x, 7);
+    OK(drove_read_motion(drove, MOTION(.count = 1, .ids = &event->agent, .pos = &pos)));
+    OK(drove_get_param(drove, event->agent, "fall", "loot", &value));
+    ck_assert(pos.x == 7 && value.number == 2.5);
+    ck_assert(entry_of("who").type == DROVE_TYPE_AGENT && entry_of("who").agent == event->agent);
+    ck_assert_str_eq(entry_of("cause").string, "fire");
+    ck_assert(entry_of("more").type == DROVE_TYPE_TABLE && entry_of("absent").type == DROVE_TYPE_NIL);
+}
+
+START_TEST(an_event_has_its_entries_and_its_destroyed_agent) {
+    int count = 0;
+    DroveValue value;
+    open_world();
+    put("behaviours/fall.lua",
+        "return { params = { loot = 2.5 }, steer = function(self, agent)\n"
+        "  agent:emit('fell', { who = agent, cause = 'fire', more = {} }) agent:destroy() end }");
+    uint32_t id = spawn_holding(SPAWN(.pos = AT(7, 7)), "fall");
+    drove_on_event(drove, read_the_fallen, &count);
+    step(1);
+    ck_assert_int_eq(count, 1);
+    REFUSED(drove_get_field(drove, id, "pos", &value), DROVE_NOT_FOUND, "destroyed");
+    BAD(drove_get_event_entry(drove, "who", &value), "callback");
     close_project();
 }
 END_TEST
@@ -239,14 +276,13 @@ END_TEST
 static DroveStatus edit(int which) {
     static const uint8_t CELLS[4] = {0, 1};
     static int calls;
-    const DroveVec *points;
-    size_t count;
+    const DrovePath *path;
     switch (which) {
     case 0: return drove_make_world(drove, WORLD(.solid = CELLS, .columns = 2, .rows = 2, .tile = 50));
     case 1: return drove_spawn(drove, SPAWN(.kind = "new", .sight = 1, .host_owned = true), 300, NULL);
     case 2: return drove_add_obstacle(drove, OBSTACLE(.pos = AT(20, 20), .radius = 2), NULL);
     case 3: return drove_report_enemies(drove, 0, &ENEMY(.ground_range = 1), 1);
-    case 4: return drove_find_path(drove, AT(5, 5), AT(95, 95), 1, &points, &count);
+    case 4: return drove_find_path(drove, PATH(.from = AT(5, 5), .to = AT(95, 95), .radius = 1), &path);
     case 5: return drove_define_function(drove, "last", last_argument, &calls);
     default: return drove_destroy_agents(drove, NULL, DROVE_EVERYONE);
     }
@@ -273,5 +309,5 @@ START_TEST(each_call_survives_a_refusal_of_memory) {
 END_TEST
 
 SUITE("exchange", reported_enemies_are_seen_remembered_and_forgotten, a_team_that_sees_an_agent_destroyed_forgets_it,
-      events_come_once_and_in_order, scripts_call_the_hosts_functions,
+      events_come_once_and_in_order, an_event_has_its_entries_and_its_destroyed_agent, scripts_call_the_hosts_functions,
       several_droves_at_once_agree_whoever_runs_their_jobs, each_call_survives_a_refusal_of_memory)

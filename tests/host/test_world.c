@@ -20,7 +20,7 @@ START_TEST(a_world_needs_no_scene_and_replaces_one) {
 
     OK(drove_make_world(drove, NULL));
     uint64_t usual = hash_of(drove);
-    ck_assert_float_eq(drove_info(drove)->size.y, 1000);
+    ck_assert_float_eq(drove_info(drove)->extent.y, 1000);
     OK(drove_make_world(drove, WORLD(.seed = 1)));
     ck_assert_uint_eq(hash_of(drove), usual);
     OK(drove_make_world(drove, WORLD(.seed = 2)));
@@ -57,8 +57,7 @@ START_TEST(bad_input_is_refused_and_changes_nothing) {
     REFUSED(drove_write_motion(drove, MOTION(.count = 2, .ids = ids, .pos = sound)), DROVE_NOT_FOUND, "no agent 7");
 
     DroveVec crossed[] = {{0, 0, 0}, {2, 2, 0}, {2, 0, 0}, {0, 3, 0}};
-    const DroveVec *points;
-    size_t count;
+    const DrovePath *path;
     BAD(drove_set_tile(drove, 0, 0, true), "no tiles");
     BAD(drove_add_obstacle(drove, OBSTACLE(.radius = 0), NULL), "'radius'");
     BAD(drove_add_obstacle(drove, OBSTACLE(.radius = 1, .pos = AT(NAN, 0)), NULL), "'pos'");
@@ -66,8 +65,13 @@ START_TEST(bad_input_is_refused_and_changes_nothing) {
     BAD(drove_add_obstacle(drove, OBSTACLE(.shape = DROVE_OBSTACLE_POLYGON, .point_count = 3), NULL), "'points'");
     BAD(drove_add_obstacle(drove, OBSTACLE(.shape = DROVE_OBSTACLE_POLYGON, .points = crossed, .point_count = 4), NULL),
         "cross");
-    BAD(drove_find_path(drove, AT(1, 1), AT(2, 2), -1, &points, &count), "'radius'");
-    BAD(drove_find_path(drove, AT(1, 1), AT(2, 2), 0, NULL, NULL), "NULL");
+    BAD(drove_find_path(drove, PATH(.radius = -1), &path), "'radius'");
+    BAD(drove_find_path(drove, PATH(.margin = NAN), &path), "'margin'");
+    BAD(drove_find_path(drove, PATH(.layer = 2), &path), "'layer'");
+    BAD(drove_find_path(drove, PATH(.max_points = 1), &path), "both ends");
+    BAD(drove_find_path(drove, PATH(.max_points = 2, .unsmoothed = true), &path), "smooth");
+    BAD(drove_find_path(drove, PATH(), NULL), "NULL");
+    BAD(drove_get_field(drove, 1, "pos", NULL), "NULL");
     ck_assert_uint_eq(hash_of(drove), hash);
     ck_assert_uint_eq(drove_info(drove)->edits, edits);
     close_project();
@@ -144,12 +148,74 @@ START_TEST(a_host_takes_over_a_scenes_agent_and_a_save_keeps_that) {
 END_TEST
 
 static size_t corners_across(void) {
-    const DroveVec *points;
-    size_t count;
-    OK(drove_find_path(drove, AT(5, 5), AT(25, 5), 1, &points, &count));
-    ck_assert(!count || (points[0].x == 5 && points[count - 1].x == 25));
-    return count;
+    const DrovePath *path;
+    OK(drove_find_path(drove, PATH(.from = AT(5, 5), .to = AT(25, 5), .radius = 1), &path));
+    ck_assert_int_eq(path->status, path->count ? DROVE_PATH_FOUND : DROVE_PATH_UNREACHABLE);
+    ck_assert(!path->count || (path->points[0].x == 5 && path->points[path->count - 1].x == 25));
+    return path->count;
 }
+
+#define ACROSS(...) PATH(.from = AT(5, 15), .to = AT(45, 15), .radius = 1, __VA_ARGS__)
+
+// Returns its length, which must be what world:path gives with those options.
+static double length_as_in_lua(const DrovePathRequest *request, const char *options) {
+    const DrovePath *path;
+    char code[256];
+    OK(drove_find_path(drove, request, &path));
+    snprintf(
+        code, sizeof code,
+        "local p, length = world:path(vec(5, 15), vec(45, 15), { radius = 1, %s }) return #p == %zu and length == %a",
+        options, path->count, path->length);
+    ck_assert_str_eq(eval(code), "true");
+    return path->length;
+}
+
+START_TEST(a_path_takes_the_options_of_lua) {
+    static const uint8_t CELLS[25] = {[7] = 1};
+    const DrovePath *path;
+    open_world();
+    OK(drove_make_world(drove, WORLD(.solid = CELLS, .columns = 5, .rows = 5, .tile = 10)));
+    double plain = length_as_in_lua(ACROSS(.avoid_threats = true, .team = 1), "");
+    ck_assert_double_eq(length_as_in_lua(ACROSS(.flying = true), "flying = true"), 40);
+    ck_assert_double_gt(length_as_in_lua(ACROSS(.unsmoothed = true), "smooth = false"), plain);
+    length_as_in_lua(ACROSS(.max_points = 3), "max_points = 3");
+    OK(drove_report_enemies(drove, 1, &ENEMY(.pos = AT(25, 12), .air_range = 12, .dps = 1), 1));
+    ck_assert_double_gt(
+        length_as_in_lua(ACROSS(.avoid_threats = true, .team = 1, .layer = DROVE_LAYER_AIR, .margin = 3),
+                         "avoid = world:threats(1).air, margin = 3"),
+        plain);
+    OK(drove_find_path(drove, ACROSS(.max_points = 2), &path));
+    ck_assert(path->status == DROVE_PATH_TOO_MANY_POINTS && path->count == 0);
+    OK(drove_find_path(drove, PATH(.from = AT(25, 15)), &path));
+    ck_assert_int_eq(path->status, DROVE_PATH_START_BLOCKED);
+    OK(drove_find_path(drove, PATH(.from = AT(5, 5), .to = AT(25, 15)), &path));
+    ck_assert_int_eq(path->status, DROVE_PATH_GOAL_BLOCKED);
+    close_project();
+}
+END_TEST
+
+START_TEST(a_new_drove_has_the_current_folder_as_its_project) {
+    open_project();
+    put("behaviours/push.lua", "return { steer = function() return vec(6, 0) end }");
+    ck_assert(mkdir("other", 0777) == 0 && mkdir("other/behaviours", 0777) == 0 && mkdir("other/scripts", 0777) == 0);
+    put("other/behaviours/push.lua", "return { steer = function() return vec(0, 6) end }");
+    put("other/scripts/main.lua", "return { start = function() world:spawn():add('push') end }");
+    create();
+    uint32_t id = spawn_holding(SPAWN(), "push");
+    step(1);
+    ck_assert_float_eq_tol(field_of(id, "vel").vec.x, 0.1f, 1e-6f);
+    OK(drove_start(drove, "other/scripts/main.lua", NULL, 0));
+    step(1);
+    ck_assert_float_eq_tol(field_of(1, "vel").vec.y, 0.1f, 1e-6f);
+    close_project();
+}
+END_TEST
+
+START_TEST(options_without_a_size_are_refused) {
+    ck_assert_ptr_null(drove_create(&(DroveOptions){.threads = 1}));
+    ck_assert_str_eq(drove_version(), DROVE_VERSION);
+}
+END_TEST
 
 START_TEST(paths_go_round_the_bitmap_and_obstacles) {
     static const uint8_t CELLS[] = {0, 255, 0, 0, 0, 0};
@@ -213,7 +279,7 @@ START_TEST(older_and_newer_structs_work) {
     OK(drove_spawn(drove, spawn, 1, &id));
     OK(drove_read_motion(drove, motion));
     OK(drove_add_obstacle(drove, obstacle, NULL));
-    ck_assert(drove_info(drove)->size.y == 8 && pos.y == 2 && field_of(id, "radius").number == 0.5);
+    ck_assert(drove_info(drove)->extent.y == 8 && pos.y == 2 && field_of(id, "radius").number == 0.5);
 
     struct {
         size_t size;
@@ -238,8 +304,8 @@ START_TEST(a_recording_and_the_history_follow_the_hosts_edits) {
     static const uint8_t CELLS[4];
     uint64_t hashes[6];
     open_world();
-    drove_history_budget(drove, 1 << 20);
-    OK(drove_record_input(drove, "run.rec"));
+    drove_set_history_budget(drove, 1 << 20);
+    OK(drove_start_recording(drove, "run.rec"));
     OK(drove_make_world(drove, WORLD(.solid = CELLS, .columns = 2, .rows = 2, .tile = 50)));
     uint32_t id = spawn_holding(SPAWN(.host_owned = true, .sight = 5), "push");
     for (int i = 0; i < 6; i++) {
@@ -257,15 +323,17 @@ START_TEST(a_recording_and_the_history_follow_the_hosts_edits) {
         ck_assert_uint_eq(hash_of(drove), hashes[drove_history(drove)->now]);
     }
     create();
-    OK(drove_replay(drove, "run.rec", DROVE_RECORDED_SCRIPTS));
+    OK(drove_start_replay(drove, "run.rec", DROVE_SCRIPTS_RECORDED));
     step(6);
-    ck_assert_msg(drove_replayed(drove)->state == DROVE_REPLAY_MATCHED, "%s", drove_replayed(drove)->message);
+    ck_assert_msg(drove_replay(drove)->state == DROVE_REPLAY_MATCHED, "%s", drove_replay(drove)->message);
     ck_assert_uint_eq(hash_of(drove), last);
     close_project();
 }
 END_TEST
 
-SUITE("world", a_world_needs_no_scene_and_replaces_one, bad_input_is_refused_and_changes_nothing,
-      spawning_sets_fields_and_stale_ids_are_noticed, a_step_steers_the_hosts_agents_and_leaves_them_where_they_are,
+SUITE("world", a_path_takes_the_options_of_lua, a_new_drove_has_the_current_folder_as_its_project,
+      options_without_a_size_are_refused, a_world_needs_no_scene_and_replaces_one,
+      bad_input_is_refused_and_changes_nothing, spawning_sets_fields_and_stale_ids_are_noticed,
+      a_step_steers_the_hosts_agents_and_leaves_them_where_they_are,
       a_host_takes_over_a_scenes_agent_and_a_save_keeps_that, paths_go_round_the_bitmap_and_obstacles,
       older_and_newer_structs_work, a_recording_and_the_history_follow_the_hosts_edits)

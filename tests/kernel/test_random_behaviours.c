@@ -53,6 +53,7 @@ static Outcome run(const char *folder, DroveOptions options) {
 static DroveOptions kernel_options(uint64_t seed, int setup) {
     static const int WIDTHS[SETUPS] = {4, 8, 16}, THREADS[SETUPS] = {1, 2, 5};
     DroveOptions options = drove_default_options();
+    options.on_message = NULL;
     options.lane_width = WIDTHS[setup];
     options.threads = THREADS[(seed + (uint64_t)setup) % SETUPS];
     return options;
@@ -80,6 +81,7 @@ static void try_seed(uint64_t seed, Tally *tally) {
     char folder[PATH_SIZE];
     write_project(seed, folder);
     DroveOptions options = drove_default_options();
+    options.on_message = NULL;
     options.interpret = true;
     options.threads = 1;
     Outcome vm = run(folder, options), kernels;

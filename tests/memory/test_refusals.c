@@ -192,7 +192,7 @@ START_TEST(stepping) {
 END_TEST
 
 static bool run_tools(void) {
-    drove_history_budget(drove, 1 << 24);
+    drove_set_history_budget(drove, 1 << 24);
     drove_keep_plots(drove, true);
     drove_set_profiling(drove, true);
     drove_annotate(drove, 100);
@@ -201,7 +201,7 @@ static bool run_tools(void) {
     done &= run_steps();
     drove_draw(drove, ignore_shape, NULL);
     drove_agents(drove), drove_obstacles(drove), drove_profile(drove), drove_sight(drove, 0), drove_threats(drove, 0);
-    for (size_t i = 0; drove_field(drove, 1, i); i++) drove_param(drove, 1, "breed", i);
+    for (size_t i = 0; drove_agent_property(drove, 1, i); i++) drove_instance_property(drove, 1, "breed", i);
     done &= drove_eval(drove, "agent.bag, agent:behaviours()")->kind == DROVE_REPLY_DONE;
     done &= succeeded(drove_add_behaviour(drove, NULL, DROVE_EVERYONE, "huddle", "more"));
     return done && is_untroubled();

@@ -129,7 +129,7 @@ START_TEST(scripts_save_and_load_between_steps_and_keys_do_not_stick) {
                             "  key = function(_, name) world:load(name) end,\n"
                             "  step = function() print(world.steps, input.down('a')) end }");
     start();
-    drove_history_budget(drove, 1 << 20);
+    drove_set_history_budget(drove, 1 << 20);
     drove_input_hold(drove, "a", true);
     step(5);
     drove_input_hold(drove, "a", false);

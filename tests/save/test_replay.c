@@ -6,19 +6,19 @@ static void stop_recording(void) { ck_assert_msg(drove_stop_recording(drove) == 
 // In a new Drove, against a host that keeps pressing keys and polling.
 static const DroveReplay *replay(DroveReplayScripts scripts) {
     create();
-    ck_assert_msg(drove_replay(drove, "run", scripts) == DROVE_OK, "%s", drove_error(drove));
-    while (drove_replayed(drove)->state == DROVE_REPLAY_PLAYING) {
+    ck_assert_msg(drove_start_replay(drove, "run", scripts) == DROVE_OK, "%s", drove_error(drove));
+    while (drove_replay(drove)->state == DROVE_REPLAY_PLAYING) {
         drove_input_hold(drove, "a", true);
         drove_poll_reload(drove);
         step(1);
     }
-    return drove_replayed(drove);
+    return drove_replay(drove);
 }
 
 static void expect_replays(void) {
     stop_recording();
     uint64_t recorded = hash(), steps = drove_info(drove)->run_steps;
-    const DroveReplay *result = replay(DROVE_RECORDED_SCRIPTS);
+    const DroveReplay *result = replay(DROVE_SCRIPTS_RECORDED);
     ck_assert_msg(result->state == DROVE_REPLAY_MATCHED, "%s", result->message);
     ck_assert_uint_eq(hash(), recorded);
     ck_assert_uint_eq(drove_info(drove)->run_steps, steps);
@@ -42,7 +42,7 @@ static void record_small_project(void) {
     put("library/behaviours/seek.lua", "return { steer = function() return vec(0, 1) end }");
     create();
     ck_assert_int_eq(drove_start(drove, "main", (const char *[]){"x=3"}, 1), DROVE_OK);
-    ck_assert_int_eq(drove_record_input(drove, "run"), DROVE_OK);
+    ck_assert_int_eq(drove_start_recording(drove, "run"), DROVE_OK);
 }
 
 START_TEST(input_reloads_edits_and_loads_are_replayed) {
@@ -85,7 +85,7 @@ START_TEST(mods_are_replayed_as_they_came_and_went) {
     ck_assert_int_eq(mkdir("wind", 0700), 0);
     put("wind/mod.lua", WIND, 1);
     ck_assert_int_eq(drove_add_mod(drove, "wind"), DROVE_OK);
-    ck_assert_int_eq(drove_record_input(drove, "run"), DROVE_OK);
+    ck_assert_int_eq(drove_start_recording(drove, "run"), DROVE_OK);
     step(3);
     put("wind/mod.lua", WIND, 20);
     ck_assert_int_ge(reload(), 1);
@@ -103,8 +103,8 @@ END_TEST
 
 START_TEST(scrubbing_is_replayed_as_a_jump) {
     start_busy_project();
-    drove_history_budget(drove, 1 << 22);
-    ck_assert_int_eq(drove_record_input(drove, "run"), DROVE_OK);
+    drove_set_history_budget(drove, 1 << 22);
+    ck_assert_int_eq(drove_start_recording(drove, "run"), DROVE_OK);
     step(20);
     drove_input_hold(drove, "a", false);
     step(20);
@@ -124,9 +124,9 @@ static void expect_difference_named(bool in_crowd) {
     if (in_crowd) drove_eval(drove, "for _ = 1, 1000 do world:spawn() end");
     step(12);
     stop_recording();
-    ck_assert_int_eq(replay(DROVE_CURRENT_SCRIPTS)->state, DROVE_REPLAY_MATCHED);
+    ck_assert_int_eq(replay(DROVE_SCRIPTS_CURRENT)->state, DROVE_REPLAY_MATCHED);
     put_push("vec(world.steps < 6 and 1 or 2, 0)");
-    const DroveReplay *result = replay(DROVE_CURRENT_SCRIPTS);
+    const DroveReplay *result = replay(DROVE_SCRIPTS_CURRENT);
     ck_assert_int_eq(result->state, DROVE_REPLAY_DIFFERED);
     ck_assert_uint_eq(result->step, 7);
     ASSERT_HAS(result->message, "run: step 7 is the first that differs");
@@ -146,19 +146,19 @@ START_TEST(a_cut_recording_plays_its_whole_records_and_a_damaged_one_fails) {
     step(12);
     ck_assert_int_eq(stat("run", &status), 0);
     ck_assert_int_eq(truncate("run", status.st_size - STEP_SIZE - 1), 0);
-    ck_assert_int_eq(replay(DROVE_RECORDED_SCRIPTS)->state, DROVE_REPLAY_CUT);
-    ck_assert_uint_eq(drove_replayed(drove)->step, 10);
+    ck_assert_int_eq(replay(DROVE_SCRIPTS_RECORDED)->state, DROVE_REPLAY_CUT);
+    ck_assert_uint_eq(drove_replay(drove)->step, 10);
 
     FILE *file = fopen("run", "r+");
     fseek(file, status.st_size - 5L * STEP_SIZE + 6, SEEK_SET);
     fputs("spoilt", file);
     fflush(file);
-    ck_assert_int_eq(replay(DROVE_RECORDED_SCRIPTS)->state, DROVE_REPLAY_FAILED);
-    ck_assert_uint_eq(drove_replayed(drove)->step, 7);
+    ck_assert_int_eq(replay(DROVE_SCRIPTS_RECORDED)->state, DROVE_REPLAY_FAILED);
+    ck_assert_uint_eq(drove_replay(drove)->step, 7);
     fseek(file, 8, SEEK_SET);
     fputc(2, file);
     fclose(file);
-    ck_assert_int_eq(drove_replay(drove, "run", DROVE_RECORDED_SCRIPTS), DROVE_BAD_SNAPSHOT);
+    ck_assert_int_eq(drove_start_replay(drove, "run", DROVE_SCRIPTS_RECORDED), DROVE_BAD_SNAPSHOT);
     ASSERT_HAS(drove_error(drove), "run: the recording is from a newer release");
     close_project();
 }

@@ -53,12 +53,12 @@ END_TEST
 
 START_TEST(a_version_1_recording_opens) {
     enter();
-    ck_assert_msg(drove_replay(drove, "yard.replay", DROVE_RECORDED_SCRIPTS) == DROVE_OK, "%s", drove_error(drove));
+    ck_assert_msg(drove_start_replay(drove, "yard.replay", DROVE_SCRIPTS_RECORDED) == DROVE_OK, "%s",
+                  drove_error(drove));
     expect("world.steps == 0 and scene.word == 'kept' and scene.web.pressed == 'x' and world:count() == 4");
-    while (drove_replayed(drove)->state == DROVE_REPLAY_PLAYING) step(1);
-    DroveReplayState state = drove_replayed(drove)->state;
-    ck_assert_msg(state == DROVE_REPLAY_MATCHED || state == DROVE_REPLAY_DIFFERED, "%s",
-                  drove_replayed(drove)->message);
+    while (drove_replay(drove)->state == DROVE_REPLAY_PLAYING) step(1);
+    DroveReplayState state = drove_replay(drove)->state;
+    ck_assert_msg(state == DROVE_REPLAY_MATCHED || state == DROVE_REPLAY_DIFFERED, "%s", drove_replay(drove)->message);
     leave();
 }
 END_TEST

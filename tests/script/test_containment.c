@@ -50,7 +50,7 @@ static void cap_memory(void) {
 
 static DroveOptions frugal_options(void) {
     DroveOptions options = project_options();
-    options.max_instructions = DROVE_LEAST_INSTRUCTIONS;
+    options.max_instructions = DROVE_MIN_INSTRUCTIONS;
     options.max_call_mb = 1;
     options.max_memory_mb = 16;
     return options;

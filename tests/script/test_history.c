@@ -24,7 +24,7 @@ static void start_game(size_t budget) {
         "end\n"
         "return scene");
     start();
-    drove_history_budget(drove, budget);
+    drove_set_history_budget(drove, budget);
 }
 
 static DroveHistory history(void) { return *drove_history(drove); }
@@ -211,7 +211,7 @@ START_TEST(with_no_room_or_a_new_scene_there_is_no_past) {
     start_game(0);
     play_to(40);
     ck_assert(seek(0) == 40 && history().bytes == 0);
-    drove_history_budget(drove, PLENTY);
+    drove_set_history_budget(drove, PLENTY);
     play_to(60);
     seek(50);
     ck_assert_int_eq(drove_start(drove, "main", NULL, 0), DROVE_OK);

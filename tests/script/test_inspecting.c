@@ -59,7 +59,9 @@ START_TEST(inspecting_keeps_the_hash_and_the_counts_of_calls) {
         for (uint32_t i = 0; i < STEPS; i++) {
             if (looks) OK(drove_inspect(drove, (uint32_t[]){1 + i, 599, 7, 7, 9999}, i % 6));
             step(1);
-            for (size_t n = 0; looks && (drove_field(drove, 7, n) || drove_param(drove, 7, "busy", n)); n++) continue;
+            for (size_t n = 0;
+                 looks && (drove_agent_property(drove, 7, n) || drove_instance_property(drove, 7, "busy", n)); n++)
+                continue;
             if (looks) ck_assert_str_eq(hash_now(hash), hashes[i]);
             hash_now(hashes[i]);
         }
@@ -112,15 +114,15 @@ END_TEST
 
 START_TEST(properties_say_what_was_declared) {
     start_pushing();
-    ck_assert_int_eq(drove_param(drove, 1, "again", 0)->kind, DROVE_PROPERTY_SETTING);
-    const DroveProperty *force = drove_param(drove, 1, "again", 3);
+    ck_assert_int_eq(drove_instance_property(drove, 1, "again", 0)->kind, DROVE_PROPERTY_SETTING);
+    const DroveProperty *force = drove_instance_property(drove, 1, "again", 3);
     ck_assert_str_eq(force->doc, "how hard");
     ck_assert_str_eq(force->declarer, "push");
     ck_assert(force->is_set && force->value.number == 5 && force->default_value.number == 2 && force->high == 8);
-    ck_assert_str_eq(drove_param(drove, 1, "push", 4)->choices[1].string, "b");
-    ck_assert_str_eq(drove_param(drove, 1, "push", 5)->value.string, "{ 3 entries }");
-    ck_assert(!drove_param(drove, 1, "push", 6) && !drove_param(drove, 1, "push", SIZE_MAX) &&
-              !drove_field(drove, 3, 0));
+    ck_assert_str_eq(drove_instance_property(drove, 1, "push", 4)->choices[1].string, "b");
+    ck_assert_str_eq(drove_instance_property(drove, 1, "push", 5)->value.string, "{ 3 entries }");
+    ck_assert(!drove_instance_property(drove, 1, "push", 6) && !drove_instance_property(drove, 1, "push", SIZE_MAX) &&
+              !drove_agent_property(drove, 3, 0));
     DroveValue pos;
     OK(drove_set_field(drove, FIRST, 1, "pos", (DroveValue){DROVE_TYPE_VEC, .vec = {7, 8, 0}}));
     OK(drove_get_field(drove, 1, "pos", &pos));

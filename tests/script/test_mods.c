@@ -181,8 +181,8 @@ START_TEST(switching_takes_dependants_and_dependencies_along) {
     turn("b", true);
     ck_assert_str_eq(mods_on(), "a b");
     ck_assert_int_eq(drove_switch_mod(drove, "z", true), DROVE_NOT_FOUND);
-    ck_assert_int_eq(drove_mod_set(drove, "a", "size", (DroveValue){DROVE_TYPE_NUMBER, .number = 4}), DROVE_OK);
-    ck_assert_int_eq(drove_mod_set(drove, "a", "sise", (DroveValue){0}), DROVE_BAD_ARGUMENT);
+    ck_assert_int_eq(drove_set_mod_param(drove, "a", "size", (DroveValue){DROVE_TYPE_NUMBER, .number = 4}), DROVE_OK);
+    ck_assert_int_eq(drove_set_mod_param(drove, "a", "sise", (DroveValue){0}), DROVE_BAD_ARGUMENT);
     ck_assert_int_eq(drove_restart(drove), DROVE_OK);
     ck_assert_str_eq(mods_on(), "a b");
     ck_assert_double_eq(drove_mod_property(drove, "a", 0)->value.number, 4);

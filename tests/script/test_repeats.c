@@ -67,14 +67,14 @@ START_TEST(a_waiting_save_shows_without_counting_as_a_poll) {
     put("behaviours/a.lua", "return { steer = function() return awya end }");
     start_with("for _ = 1, 50 do world:spawn():add('a') end");
     step(2);
-    ck_assert(!drove_save_is_waiting(drove));
+    ck_assert(!drove_reload_is_waiting(drove));
     put("behaviours/a.lua", "%s", "");
-    ck_assert(!drove_save_is_waiting(drove));
+    ck_assert(!drove_reload_is_waiting(drove));
     put("behaviours/a.lua", "return { steer = function() return vec(1, 0) end }");
-    ck_assert(drove_save_is_waiting(drove) && drove_save_is_waiting(drove));
+    ck_assert(drove_reload_is_waiting(drove) && drove_reload_is_waiting(drove));
     ck_assert_int_eq(poll_for(1), 0);
     ck_assert_int_eq(poll_for(1), 1);
-    ck_assert(!drove_save_is_waiting(drove));
+    ck_assert(!drove_reload_is_waiting(drove));
     step(2);
     ck_assert_uint_eq(drove_info(drove)->faults, 100);
     close_project();

@@ -20,10 +20,11 @@ START_TEST(a_restart_keeps_params_and_resets_state) {
     ck_assert_str_eq(drove_scene(drove)->summary, "Counts.");
     ck_assert(drove_scene_property(drove, 0)->high == 9 && drove_scene_property(drove, 1)->value.number == 3);
     ck_assert_ptr_null(drove_scene_property(drove, 2));
-    ck_assert_int_eq(drove_scene_set(drove, "ticks", (DroveValue){0}), DROVE_BAD_ARGUMENT);
-    ck_assert_int_eq(drove_scene_set(drove, "n", (DroveValue){DROVE_TYPE_NUMBER, .number = 0.5}), DROVE_BAD_ARGUMENT);
+    ck_assert_int_eq(drove_set_scene_param(drove, "ticks", (DroveValue){0}), DROVE_BAD_ARGUMENT);
+    ck_assert_int_eq(drove_set_scene_param(drove, "n", (DroveValue){DROVE_TYPE_NUMBER, .number = 0.5}),
+                     DROVE_BAD_ARGUMENT);
     ck_assert_uint_eq(drove_info(drove)->edits, 0);
-    ck_assert_int_eq(drove_scene_set(drove, "n", (DroveValue){DROVE_TYPE_INTEGER, .integer = 5}), DROVE_OK);
+    ck_assert_int_eq(drove_set_scene_param(drove, "n", (DroveValue){DROVE_TYPE_INTEGER, .integer = 5}), DROVE_OK);
     ck_assert_uint_eq(drove_info(drove)->edits, 1);
     ck_assert_int_eq(drove_restart(drove), DROVE_OK);
     ck_assert_uint_eq(drove_info(drove)->agents, 5);
@@ -81,7 +82,7 @@ START_TEST(a_scene_that_fails_stands_as_a_problem_until_it_is_mended) {
     ck_assert(drove_scene(drove)->failed && drove_info(drove)->agents == 0);
     ck_assert_str_eq(step(1), "");
 
-    ck_assert_int_eq(drove_scene_set(drove, "ok", (DroveValue){DROVE_TYPE_BOOLEAN, .boolean = true}), DROVE_OK);
+    ck_assert_int_eq(drove_set_scene_param(drove, "ok", (DroveValue){DROVE_TYPE_BOOLEAN, .boolean = true}), DROVE_OK);
     ck_assert_int_eq(drove_restart(drove), DROVE_OK);
     ck_assert_str_eq(step(1), "step");
     ck_assert_str_eq(problems(), "");

@@ -79,7 +79,7 @@ START_TEST(only_the_default_changes) {
                       text, drove_error(drove));
         snprintf(text, sizeof text, "%s%s%s", EDITS[i].before, EDITS[i].fresh, EDITS[i].after);
         ck_assert_str_eq(contents(FILE_B), text);
-        ck_assert_int_eq(written.edit, EDITS[i].old[0] ? DROVE_EDIT_CHANGED : DROVE_EDIT_ADDED);
+        ck_assert_int_eq(written.kind, EDITS[i].old[0] ? DROVE_WRITTEN_CHANGED : DROVE_WRITTEN_ADDED);
         ck_assert_int_eq(poll_for(3), 1);
     }
     close_project();
@@ -114,7 +114,7 @@ START_TEST(the_text_on_disk_is_what_is_edited) {
     run_behaviour("return { params = { r = 4 } }");
     put(FILE_B, "print 'new'\nreturn { params = { r = 0x5 } }");
     ck_assert_int_eq(write_r(5), DROVE_OK);
-    ck_assert_int_eq(written.edit, DROVE_EDIT_NONE);
+    ck_assert_int_eq(written.kind, DROVE_WRITTEN_NOTHING);
     ck_assert_int_eq(write_r(6), DROVE_OK);
     ck_assert_int_eq(written.line, 2);
     ck_assert_str_eq(contents(FILE_B), "print 'new'\nreturn { params = { r = 6 } }");

@@ -29,7 +29,7 @@ static const char *agents_flaw(const DroveAgents *agents) {
 static const char *obstacles_flaw(const DroveObstacles *obstacles) {
     for (size_t i = 0; obstacles && i < obstacles->count; i++) {
         const DroveObstacle *obstacle = &obstacles->items[i];
-        bool finite = is_finite(obstacle->pos) && is_finite(obstacle->size) && isfinite(obstacle->radius);
+        bool finite = is_finite(obstacle->pos) && is_finite(obstacle->extent) && isfinite(obstacle->radius);
         for (size_t k = 0; k < obstacle->point_count; k++) finite &= is_finite(obstacle->points[k]);
         if (!finite) return "an obstacle is not finite";
     }
@@ -41,7 +41,7 @@ const char *world_flaw(Drove *drove) {
     if (!flaw) flaw = obstacles_flaw(drove_obstacles(drove));
     if (!flaw) drove_draw(drove, check_shape, &flaw);
     const DroveInfo *info = drove_info(drove);
-    return is_finite(info->size) && isfinite(info->time) ? flaw : "the world's size or time is not finite";
+    return is_finite(info->extent) && isfinite(info->time) ? flaw : "the world's size or time is not finite";
 }
 
 bool has_suspension(Drove *drove) {

@@ -9,9 +9,9 @@ static const char *cells(void) {
     static char text[64];
     const DroveTiles *tiles = drove_tiles(drove);
     char *next = text;
-    for (int i = 0; i < tiles->width * tiles->height; i++) {
+    for (int i = 0; i < tiles->columns * tiles->rows; i++) {
         *next++ = (char)('0' + tiles->solid[i]);
-        if ((i + 1) % tiles->width == 0) *next++ = '/';
+        if ((i + 1) % tiles->columns == 0) *next++ = '/';
     }
     *next = '\0';
     return text;
@@ -26,7 +26,7 @@ START_TEST(a_file_is_read_however_it_was_saved) {
         put("scripts/a.map", "%s", FILES[i]);
         start_with(SCENE);
         ck_assert_str_eq(cells(), "0011/1100/");
-        ck_assert(drove_tiles(drove)->side == 2 && drove_info(drove)->size.x == 8);
+        ck_assert(drove_tiles(drove)->tile == 2 && drove_info(drove)->extent.x == 8);
     }
     close_project();
 }
@@ -86,7 +86,7 @@ START_TEST(a_saved_map_reloads_and_a_bad_one_waits) {
     ck_assert_int_eq(reload(), 1);
     ck_assert_str_eq(problems(), "");
     ck_assert_str_eq(cells(), "001/");
-    ck_assert(drove_info(drove)->steps == 0 && drove_info(drove)->size.x == 6);
+    ck_assert(drove_info(drove)->steps == 0 && drove_info(drove)->extent.x == 6);
     close_project();
 }
 END_TEST

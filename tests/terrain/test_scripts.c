@@ -62,7 +62,7 @@ START_TEST(a_host_reads_each_shape) {
     const DroveObstacle *circle = &all->items[0], *box = &all->items[1], *polygon = &all->items[2];
     ck_assert(circle->shape == DROVE_OBSTACLE_CIRCLE && circle->radius == 6 && circle->colour == 0x102030ff);
     ck_assert(circle->pos.x == 2 && circle->previous_pos.x == -2 && !circle->points);
-    ck_assert(box->shape == DROVE_OBSTACLE_BOX && box->size.y == 8 && box->radius == 5 && box->colour == 0);
+    ck_assert(box->shape == DROVE_OBSTACLE_BOX && box->extent.y == 8 && box->radius == 5 && box->colour == 0);
     ck_assert(box->previous_pos.x == 20 && box->id == 2);
     ck_assert(polygon->shape == DROVE_OBSTACLE_POLYGON && polygon->pos.x == 36 && polygon->point_count == 3);
     ck_assert(polygon->points[1].x == 6 && polygon->points[1].y == -5);

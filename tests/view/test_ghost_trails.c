@@ -5,7 +5,7 @@
 START_TEST(a_copy_keeps_the_future_of_a_chosen_agent) {
     open_project();
     start_with("world:reset { dt = 0.125 } for i = 1, 500 do world:spawn { pos = vec(10, i), vel = vec(8, 0) } end");
-    drove_history_budget(drove, 1 << 24);
+    drove_set_history_budget(drove, 1 << 24);
     Trails run, ghosts = {0};
     ck_assert(trails_init(&run, 16, 32, 0.5));
     for (int i = 0; i < 20; i++) {

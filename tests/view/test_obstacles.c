@@ -67,7 +67,8 @@ START_TEST(an_outline_that_crosses_itself_still_ends) {
 END_TEST
 
 static DroveObstacle still(DroveObstacleShape shape, float x, float y, float radius, DroveVec size) {
-    return (DroveObstacle){.shape = shape, .pos = {x, y, 0}, .previous_pos = {x, y, 0}, .radius = radius, .size = size};
+    return (DroveObstacle){
+        .shape = shape, .pos = {x, y, 0}, .previous_pos = {x, y, 0}, .radius = radius, .extent = size};
 }
 
 static DroveObstacle polygon(float x, float y, const DroveVec *points, size_t count) {
@@ -79,9 +80,9 @@ static DroveObstacle polygon(float x, float y, const DroveVec *points, size_t co
 
 static void picture_obstacles(const DroveObstacle *items, size_t count, DroveEdges edges, float blend) {
     static Fillings fillings;
-    DroveInfo world = {.size = {SIDE, SIDE, 0}, .edges = edges};
+    DroveInfo world = {.extent = {SIDE, SIDE, 0}, .edges = edges};
     Camera camera = {0};
-    camera_frame(&camera, (Rect){0, 0, SIDE, SIDE}, world.size);
+    camera_frame(&camera, (Rect){0, 0, SIDE, SIDE}, world.extent);
     begin(true);
     obstacles_draw(&canvas, &camera, &fillings, &world, &(DroveObstacles){count, items}, blend);
     develop();

@@ -9,7 +9,7 @@ static void picture_tiles(int count, const uint8_t *solid, float zoom) {
     camera_frame(&camera, (Rect){0, 0, SIDE, SIDE}, (DroveVec){(float)count, (float)count, 0});
     camera_zoom_about(&camera, (Point){SIDE / 2.0f, SIDE / 2.0f}, zoom);
     begin(true);
-    tiles_draw(&canvas, &camera, &(DroveTiles){.width = count, .height = count, .side = 1, .solid = solid});
+    tiles_draw(&canvas, &camera, &(DroveTiles){.columns = count, .rows = count, .tile = 1, .solid = solid});
     develop();
 }
 

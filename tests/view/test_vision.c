@@ -6,7 +6,7 @@ static const Camera CAMERA = {
     .viewport = {0, 0, SIDE, SIDE}, .world_size = {SIDE, SIDE, 0}, .centre = {100, 100, 0}, .zoom = 1};
 
 static void picture_of(DroveShapeKind kind, DroveEdges edges, const DroveDisc *discs, size_t count) {
-    DroveShape shape = {kind, .colour = RED, .vision = {1, true, true, edges, discs, count}};
+    DroveShape shape = {kind, .colour = RED, .vision = {1, true, true, edges, discs, .count = count}};
     begin(true);
     (kind == DROVE_SHAPE_FOG ? fog_draw : threats_draw)(&canvas, &CAMERA, &shape);
     develop();

@@ -37,13 +37,13 @@ static void add_agent(DroveVec pos, DroveVec vel, float radius, DroveColour colo
 
 static void add_solid(DroveObstacleShape shape, DroveVec pos, DroveVec size, DroveColour colour) {
     cast.solids[cast.solid_count++] =
-        (DroveObstacle){.shape = shape, .pos = pos, .previous_pos = pos, .size = size, .colour = colour};
+        (DroveObstacle){.shape = shape, .pos = pos, .previous_pos = pos, .extent = size, .colour = colour};
 }
 
 static void picture_cast(void) {
     static Palette palette;
     palette_init(&palette);
-    Moment moment = {{.size = camera.world_size},
+    Moment moment = {{.extent = camera.world_size},
                      {cast.count, NULL, cast.pos, cast.vel, cast.heading, cast.radius, cast.colour, cast.team, cast.pos,
                       cast.heading},
                      {cast.solid_count, cast.solids},

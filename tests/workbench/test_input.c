@@ -48,7 +48,7 @@ static void start_with(const char *source) {
     view = view_create(drove_create(&options));
     ck_assert_msg(drove_start(view->drove, path, NULL, 0) == DROVE_OK, "%s", drove_error(view->drove));
     bench = workbench_create(view);
-    camera_frame(&view->camera, (Rect){0, 0, 1000, 1000}, drove_info(view->drove)->size);
+    camera_frame(&view->camera, (Rect){0, 0, 1000, 1000}, drove_info(view->drove)->extent);
     input = (Input){.pixels_per_unit = 1};
     printed[0] = '\0';
 }

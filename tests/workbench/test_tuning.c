@@ -77,7 +77,7 @@ START_TEST(a_written_param_follows_its_file_again) {
     put("scripts/main.lua", "return { params = { n = 1 } }");
     start();
     open_bench();
-    drove_scene_set(drove, "n", number(2));
+    drove_set_scene_param(drove, "n", number(2));
     tuning_note(bench, (Tweak){.name = "n", .value = number(2)});
     ck_assert_str_eq(click_write_back(), "");
     WORKBENCH_TELL_TOOLS(bench, before_steps);
@@ -160,7 +160,7 @@ START_TEST(a_scene_that_did_not_load_starts_with_its_settings_when_mended) {
     reload();
     WORKBENCH_TELL_TOOLS(bench, before_steps);
     ck_assert(!drove_scene(drove)->failed && drove_scene_property(drove, 0)->value.number == 7);
-    drove_scene_set(drove, "n", number(8));
+    drove_set_scene_param(drove, "n", number(8));
     scenes_restart(bench);
     ck_assert(drove_scene_property(drove, 0)->value.number == 8);
     close_bench();
@@ -186,13 +186,13 @@ START_TEST(dropped_scenes_and_maps_open) {
     ck_assert_str_eq(drop("notes.txt"), "main");
     ck_assert_str_eq(drop("absent.lua"), "main");
     ck_assert_str_eq(drop("a b.map"), "squads");
-    ck_assert_int_eq(drove_tiles(drove)->width, 3);
+    ck_assert_int_eq(drove_tiles(drove)->columns, 3);
     ck_assert_str_eq(drop("mapped.lua"), "mapped");
-    ck_assert_int_eq(drove_tiles(drove)->width, 0);
+    ck_assert_int_eq(drove_tiles(drove)->columns, 0);
     ck_assert_str_eq(drop("bad.map"), "mapped");
     ck_assert(drove_scene(drove)->failed && drove_problem(drove, 0));
     ck_assert_str_eq(drop("a b.map"), "mapped");
-    ck_assert(drove_tiles(drove)->width == 3 && !drove_problem(drove, 0));
+    ck_assert(drove_tiles(drove)->columns == 3 && !drove_problem(drove, 0));
     close_bench();
 }
 END_TEST
