@@ -21,6 +21,7 @@ if [[ $lib == /* || $lib == */*/* ]]; then
     exit 1
 fi
 
+# pkg_config_file NAME LIBS PRIVATE_LIBS
 pkg_config_file() {
     local up=../..
     [[ $lib != */* ]] || up+=/..
@@ -30,12 +31,12 @@ libdir=\${prefix}/$lib
 includedir=\${prefix}/include
 library=\${prefix}/share/drove
 
-Name: drove
+Name: $1
 Description: Steering engine for game agents, with behaviours in Lua
 Version: $version
 Cflags: -I\${includedir}
-Libs: -L\${libdir} -ldrove
-Libs.private: $DROVE_HOST_LIBRARIES -pthread
+Libs: -L\${libdir} $2
+Libs.private: $3
 END
 }
 
@@ -87,7 +88,9 @@ file "$lib/libdrove.a" 644 static_library
 file "$lib/libdrove.so.$version" 644 cat "$build/libdrove.so"
 link "$lib/$DROVE_SONAME" "libdrove.so.$version"
 link "$lib/libdrove.so" "$DROVE_SONAME"
-file "$lib/pkgconfig/drove.pc" 644 pkg_config_file
+file "$lib/pkgconfig/drove.pc" 644 pkg_config_file drove -ldrove "$DROVE_HOST_LIBRARIES -pthread"
+# With both libraries in one folder, a linker takes the shared one, even after pkg-config --static.
+file "$lib/pkgconfig/drove-static.pc" 644 pkg_config_file drove-static "-l:libdrove.a $DROVE_HOST_LIBRARIES -pthread" ''
 file share/man/man1/drove.1 644 describe man
 file share/bash-completion/completions/drove 644 describe bash
 file share/zsh/site-functions/_drove 644 describe zsh

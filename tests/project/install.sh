@@ -19,7 +19,7 @@ expect_host_finds() {
     expect_last_line "$(realpath "$1")/share/drove"
 }
 
-pkg_config() { PKG_CONFIG_PATH=$1/lib/pkgconfig pkg-config "${@:2}" drove; }
+pkg_config() { PKG_CONFIG_PATH=$1/lib/pkgconfig pkg-config --cflags --libs "$2"; }
 
 cat >host.c <<'END'
 #include <drove.h>
@@ -54,12 +54,12 @@ expect_in out 'SONAME.*\[libdrove\.so\.0\]'
 expect_not_in out 'SDL|lua'
 
 describe "a static host finds the library where it was installed"
-expect_host_finds "$prefix" "$(pkg_config "$prefix" --cflags --libs --static | sed 's/-ldrove/-l:libdrove.a/')"
+expect_host_finds "$prefix" "$(pkg_config "$prefix" drove-static)"
 
 describe "in a moved prefix, a host and a link to the program find the library"
 moved="$scratch/moved here"
 mv "$prefix" "$moved"
-expect_host_finds "$moved" -rdynamic "$(pkg_config "$moved" --cflags --libs)"
+expect_host_finds "$moved" -rdynamic "$(pkg_config "$moved" drove)"
 ln -s "$moved/bin/drove" link
 drove=./link call 0 run flock --set birds=5 --headless --steps 2
 drove=./link call 0 new game
@@ -76,13 +76,29 @@ for option in "${options[@]}"; do
     expect_in "$moved/share/fish/vendor_completions.d/drove.fish" " -l $option "
 done
 
-describe "bash completes commands, options, values and scenes"
 # shellcheck source=/dev/null
 source "$moved/share/bash-completion/completions/drove"
-expect_completion() {
-    COMP_WORDS=(drove "${@:2}") COMP_CWORD=$(($# - 1))
-    (set +eu && _drove "$drove" && [[ ${COMPREPLY[*]} == "$1" ]]) || fail "'${*:2}' does not give '$1'"
+bash_offers() {
+    COMP_WORDS=(drove "$@") COMP_CWORD=$#
+    (set +eu && _drove "$drove" && printf '%s\n' "${COMPREPLY[@]}")
 }
+
+mapfile -t commands < <("$drove" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\).*/\1/p')
+[[ " ${commands[*]} " == *' sweep '* ]] || fail "the commands were not found"
+[[ $(bash_offers '' | xargs) == "${commands[*]}" ]] || fail "bash offers other commands"
+for command in "${commands[@]}"; do
+    describe "each has just the options of 'drove $command --help' under that command"
+    "$drove" "$command" --help | grep -Eo '^  --[a-z-]+' | xargs >expected
+    sed -n "/^.SS \"drove ${command}[ \"]/,/^\.S[SH]/p" manual | grep -Eo '^.fB--[a-z-]+' | cut -c4- | xargs >in_man
+    bash_offers "$command" -- | xargs >in_bash
+    sed -n "/^$command)/,/;;/p" "$moved/share/zsh/site-functions/_drove" |
+        sed -En "s/^ +'\*?(--[a-z-]+).*/\1/p" | xargs >in_zsh
+    sed -En "s/.*subcommand_from $command' -l ([a-z-]+).*/--\1/p" "$moved"/share/fish/*/drove.fish | xargs >in_fish
+    for place in in_man in_bash in_zsh in_fish; do diff expected "$place" >err || fail "it differs $place"; done
+done
+
+describe "bash completes commands, options, values and scenes"
+expect_completion() { [[ $(bash_offers "${@:2}" | xargs) == "$1" ]] || fail "'${*:2}' does not give '$1'"; }
 expect_completion check ch
 expect_completion --headless run --hea
 expect_completion '' test --hea
