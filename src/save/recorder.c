@@ -75,6 +75,12 @@ static void add_number(Drove *drove, const void *number, size_t size) {
 static void add_byte(Drove *drove, int byte) { add_bytes(drove, &(uint8_t){(uint8_t)byte}, 1); }
 static void add_text(Drove *drove, const char *text) { add_bytes(drove, text, strlen(text) + 1); }
 
+static void add_vec(Drove *drove, DroveVec v) {
+    add_number(drove, &v.x, sizeof v.x);
+    add_number(drove, &v.y, sizeof v.y);
+    add_number(drove, &v.z, sizeof v.z);
+}
+
 static void add_hash(Drove *drove) {
     uint64_t hash;
     if (!records_hash_world(drove, &hash)) drove->recorder->failure = ENOMEM;
@@ -153,9 +159,7 @@ void recorder_note_input(Drove *drove, const DroveInput *input) {
     if (!drove->recorder || drove->recorder->behind || !open_record(drove, RECORD_INPUT)) return;
     add_byte(drove, (int)input->kind);
     add_byte(drove, input->on);
-    add_number(drove, &input->pos.x, sizeof(float));
-    add_number(drove, &input->pos.y, sizeof(float));
-    add_number(drove, &input->pos.z, sizeof(float));
+    add_vec(drove, input->pos);
     add_text(drove, input->name);
     close_record(drove);
 }
@@ -175,6 +179,51 @@ void recorder_note_file(Drove *drove, const Module *module, const char *path, co
     add_byte(drove, (source ? FILE_EXISTS : 0) | (module->saved ? FILE_SAVED : 0));
     add_text(drove, key);
     if (source) add_bytes(drove, source->text, source->length);
+    close_record(drove);
+}
+
+// ---- A host's edits ----
+
+// Just after the edit. When another has gone unwritten, the snapshot that is due will hold this one too.
+static bool open_edit(Drove *drove, RecordKind kind) {
+    Recorder *recorder = drove->recorder;
+    if (!recorder || recorder->behind || recorder->changes + 1 != count_changes(drove)) return false;
+    recorder->changes++;
+    return open_record(drove, kind);
+}
+
+void recorder_note_motion(Drove *drove, const DroveMotion *motion) {
+    if (!open_edit(drove, RECORD_MOTION)) return;
+    add_byte(drove,
+             (motion->pos ? MOTION_POS : 0) | (motion->vel ? MOTION_VEL : 0) | (motion->heading ? MOTION_HEADING : 0));
+    for (size_t i = 0; i < motion->count; i++) {
+        add_number(drove, &motion->ids[i], sizeof(uint32_t));
+        if (motion->pos) add_vec(drove, motion->pos[i]);
+        if (motion->vel) add_vec(drove, motion->vel[i]);
+        if (motion->heading) add_number(drove, &motion->heading[i], sizeof(float));
+    }
+    close_record(drove);
+}
+
+void recorder_note_enemies(Drove *drove, int32_t team, const Enemy *sightings, size_t count) {
+    if (!open_edit(drove, RECORD_ENEMIES)) return;
+    add_number(drove, &team, sizeof team);
+    for (const Enemy *enemy = sightings; enemy < sightings + count; enemy++) {
+        add_number(drove, &(uint32_t){enemy->id - DROVE_ENEMY_ID_BASE}, sizeof(uint32_t));
+        add_number(drove, &(int32_t){(int32_t)enemy->team}, sizeof(int32_t));
+        add_vec(drove, host_export_vec(enemy->pos));
+        add_vec(drove, host_export_vec(enemy->vel));
+        add_number(drove, &(float){(float)enemy->range[LAYER_GROUND]}, sizeof(float));
+        add_number(drove, &(float){(float)enemy->range[LAYER_AIR]}, sizeof(float));
+        add_number(drove, &(float){(float)enemy->dps}, sizeof(float));
+    }
+    close_record(drove);
+}
+
+void recorder_note_obstacle(Drove *drove, uint32_t id, DroveVec pos) {
+    if (!open_edit(drove, RECORD_OBSTACLE)) return;
+    add_number(drove, &id, sizeof id);
+    add_vec(drove, pos);
     close_record(drove);
 }
 

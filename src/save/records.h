@@ -15,6 +15,9 @@ typedef enum RecordKind {
     RECORD_MOD = 'M',
     RECORD_WORLD = 'W',
     RECORD_INPUT = 'I',
+    RECORD_MOTION = 'V',
+    RECORD_ENEMIES = 'N',
+    RECORD_OBSTACLE = 'O',
     RECORD_RELOAD = 'R',
     RECORD_STEP = 'S',
     RECORD_QUICK_STEP = 'Q',
@@ -22,6 +25,7 @@ typedef enum RecordKind {
 } RecordKind;
 
 enum { WORLD_NEW_SCENE = 1, WORLD_STARTED = 2 };
+enum { MOTION_POS = 1, MOTION_VEL = 2, MOTION_HEADING = 4 };
 enum { FILE_EXISTS = 1, FILE_SAVED = 2 };
 
 // Names a script's file in a way that holds wherever the project and the library are.
@@ -32,6 +36,11 @@ bool records_hash_world(Drove *drove, uint64_t *hash);
 
 // Of the agents' positions and velocities alone, which costs far less.
 uint64_t records_hash_motion(const Drove *drove);
+
+// ---- replay_edits.c ----
+
+// Makes again the edit of a RECORD_MOTION, RECORD_ENEMIES or RECORD_OBSTACLE. DROVE_BAD_SNAPSHOT when it is damaged.
+DroveStatus recorded_edit_play(Drove *drove, RecordKind kind, const uint8_t *at, const uint8_t *end);
 
 // ---- replay_mods.c ----
 

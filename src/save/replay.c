@@ -211,6 +211,11 @@ static bool play_input(Drove *drove) {
     return true;
 }
 
+static bool play_edit(Drove *drove, RecordKind kind) {
+    DroveStatus status = recorded_edit_play(drove, kind, drove->replay->at, drove->replay->end);
+    return status == DROVE_BAD_SNAPSHOT ? fail_as_damaged(drove) : succeeds(drove, status);
+}
+
 static bool play_record(Drove *drove) {
     Replay *replay = drove->replay;
     uint8_t kind = replay->record.items[0];
@@ -219,6 +224,9 @@ static bool play_record(Drove *drove) {
     case RECORD_MOD: return recorded_mods_read(&replay->mods, replay->at, replay->end) || fail_as_damaged(drove);
     case RECORD_WORLD: return play_world(drove);
     case RECORD_INPUT: return play_input(drove);
+    case RECORD_MOTION:
+    case RECORD_ENEMIES:
+    case RECORD_OBSTACLE: return play_edit(drove, kind);
     case RECORD_RELOAD: return play_reload(drove);
     case RECORD_END:
     case RECORD_QUICK_STEP:

@@ -103,6 +103,7 @@ DroveStatus drove_write_motion(Drove *drove, const DroveMotion *motion) {
         if (copy.heading) world_set(world, row, FIELD_HEADING, value_number(copy.heading[i] + 0.0));
     }
     drove->info.edits++;
+    recorder_note_motion(drove, &copy);
     return DROVE_OK;
 }
 

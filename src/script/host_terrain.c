@@ -92,6 +92,7 @@ DroveStatus drove_move_obstacle(Drove *drove, uint32_t id, DroveVec pos) {
     if (!obstacle) return DROVE_NOT_FOUND;
     obstacles_set_pos(&drove->terrain.obstacles, obstacle, host_vec(pos));
     drove->info.edits++;
+    recorder_note_obstacle(drove, id, pos);
     return DROVE_OK;
 }
 

@@ -62,9 +62,10 @@ static DroveStatus report(Drove *drove, int32_t team, const Enemy *sightings, si
         return engine_fail(drove, DROVE_BAD_ARGUMENT, "at most %d teams can have a threat map", MOST_THREAT_MAPS);
     if (!map) map = threats_add(threats, team);
     drove->info.edits++;
-    return map && threat_map_report(map, &drove->world, sightings, count)
-               ? DROVE_OK
-               : engine_fail(drove, DROVE_NO_MEMORY, "out of memory");
+    if (!map || !threat_map_report(map, &drove->world, sightings, count))
+        return engine_fail(drove, DROVE_NO_MEMORY, "out of memory");
+    recorder_note_enemies(drove, team, sightings, count);
+    return DROVE_OK;
 }
 
 DroveStatus drove_report_enemies(Drove *drove, int32_t team, const DroveEnemy *enemies, size_t count) {

@@ -4,6 +4,7 @@
 #define DROVE_SCRIPT_RECORDING_H
 
 #include "script/modules.h"
+#include "terrain/threats.h"
 
 // ---- recorder.c ----
 
@@ -16,6 +17,12 @@ void recorder_note_input(Drove *drove, const DroveInput *input);
 void recorder_note_reload(Drove *drove);
 void recorder_note_start(Drove *drove, bool is_new_scene, bool ran_start);
 void recorder_note_file(Drove *drove, const Module *module, const char *path, const Source *source); // NULL: none
+
+// The edits that a host makes on every frame have records of their own, and so cost no snapshot.
+void recorder_note_motion(Drove *drove, const DroveMotion *motion);
+void recorder_note_enemies(Drove *drove, int32_t team, const Enemy *sightings, size_t count);
+void recorder_note_obstacle(Drove *drove, uint32_t id, DroveVec pos);
+
 void recorder_free(Drove *drove);
 
 // ---- replay.c ----

@@ -186,6 +186,51 @@ START_TEST(scripts_call_the_hosts_functions) {
 }
 END_TEST
 
+static void play_frame(const uint32_t ids[2], uint32_t obstacle, float time) {
+    DroveVec both[] = {AT(time, 40), AT(-time, 1e6f)};
+    OK(drove_write_motion(drove, MOTION(.count = 2, .ids = ids, .pos = both, .heading = (float[]){time, -0.0f})));
+    OK(drove_write_motion(drove, MOTION(.count = 1, .ids = ids + 1, .vel = both)));
+    OK(drove_report_enemies(
+        drove, 1,
+        &ENEMY(.id = 4, .team = -2, .pos = both[1], .vel = both[0], .ground_range = 3, .air_range = time, .dps = 0.1f),
+        1));
+    OK(drove_move_obstacle(drove, obstacle, AT(time, 70)));
+    step(1);
+}
+
+static long size_of(const char *path) {
+    struct stat status;
+    ck_assert_int_eq(stat(path, &status), 0);
+    return status.st_size;
+}
+
+START_TEST(a_recording_keeps_each_frames_edits_without_a_snapshot) {
+    static const DroveEdges EDGES[] = {DROVE_EDGES_WALL, DROVE_EDGES_WRAP, DROVE_EDGES_OPEN};
+    open_world();
+    for (int i = 0; i < 3; i++) {
+        uint32_t obstacle;
+        OK(drove_make_world(drove, WORLD(.extent = AT(100, 100), .edges = EDGES[i])));
+        uint32_t ids[] = {spawn_holding(SPAWN(.host_owned = true), "push"), spawn_holding(SPAWN(), "push")};
+        OK(drove_add_obstacle(drove, OBSTACLE(.radius = 2), &obstacle));
+        OK(drove_start_recording(drove, "run"));
+        long before = size_of("run");
+        for (int frame = 0; frame < 10; frame++) play_frame(ids, obstacle, (float)frame);
+        ck_assert_int_eq(size_of("run") - before, 10L * (54 + 30 + 61 + 29 + 21));
+        OK(drove_set_field(drove, ids, 2, "max_speed", drove_value_number(3))); // this one does take a snapshot
+        for (int frame = 10; frame < 13; frame++) play_frame(ids, obstacle, (float)frame);
+        OK(drove_stop_recording(drove));
+        uint64_t recorded = hash_of(drove);
+
+        create();
+        OK(drove_start_replay(drove, "run", DROVE_SCRIPTS_RECORDED));
+        step(13);
+        ck_assert_msg(drove_replay(drove)->state == DROVE_REPLAY_MATCHED, "%s", drove_replay(drove)->message);
+        ck_assert_uint_eq(hash_of(drove), recorded);
+    }
+    close_project();
+}
+END_TEST
+
 // ---- Threads ----
 
 enum { WORKERS = 3, CROWD = 1200 };
@@ -310,4 +355,5 @@ END_TEST
 
 SUITE("exchange", reported_enemies_are_seen_remembered_and_forgotten, a_team_that_sees_an_agent_destroyed_forgets_it,
       events_come_once_and_in_order, an_event_has_its_entries_and_its_destroyed_agent, scripts_call_the_hosts_functions,
-      several_droves_at_once_agree_whoever_runs_their_jobs, each_call_survives_a_refusal_of_memory)
+      a_recording_keeps_each_frames_edits_without_a_snapshot, several_droves_at_once_agree_whoever_runs_their_jobs,
+      each_call_survives_a_refusal_of_memory)
