@@ -694,6 +694,7 @@ function input.down(name) end
 -- The host ------------------------------------------------------------------------------------------------------------
 
 ---The functions that a game has given its scripts, with drove_define_function. Reading any other name is an error.
+---A test may assign its own, to stand in for the game's.
 ---@type table<string, fun(...): any>
 host = {}
 

@@ -36,6 +36,7 @@ api.host = { other_fields = true }
 api.world.fields.annotate = { read_only = false }
 
 local test_api = { test = {}, world = { fields = fields "define scene step" }, input = { fields = fields "set" } }
+test_api.host = { other_fields = true, read_only = false }
 
 return {
   stds = { drove = { read_globals = api }, drove_test = { read_globals = test_api } },

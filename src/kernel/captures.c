@@ -278,12 +278,23 @@ bool capture_is_plain(Compiler *c, const Object *table) {
     return term_is_only(&equality, IS_NIL);
 }
 
+static bool is_host_library(Compiler *c, const Object *table) {
+    lua_getfield(c->L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
+    lua_getfield(c->L, -1, "host");
+    lua_rawgeti(c->L, c->anchors, table->anchor);
+    bool is = lua_rawequal(c->L, -1, -2);
+    lua_pop(c->L, 3);
+    return is;
+}
+
 static Term computed_field(Compiler *c, const Object *table, Value key) {
     lua_rawgeti(c->L, c->anchors, table->anchor);
     bool is_world = lua_rawequal(c->L, -1, c->request->world_library);
     lua_pop(c->L, 1);
     if (is_world) return lower_world_property(c, key);
-    if (table->frozen)
+    if (is_host_library(c, table)) // the game may well define it
+        exit_unsupported(c, ALWAYS, "calls host.%s", key_text(c, key));
+    else if (table->frozen)
         exit_on_error(c, ALWAYS, "fails, since '%s' is not a name that a behaviour can read", key_text(c, key));
     else
         exit_unsupported(c, ALWAYS, "reads a table through an __index function");

@@ -6,8 +6,7 @@
 #include "script/suggest.h"
 #include "script/values.h"
 
-// Pops a function.
-static void name_for_kernels(lua_State *L, const char *prefix, const char *name) {
+void bindings_name_for_kernels(lua_State *L, const char *prefix, const char *name) {
     engine_push_store(L, STORE_BUILT_INS);
     lua_insert(L, -2);
     lua_pushfstring(L, "%s%s", prefix, name);
@@ -19,7 +18,7 @@ void bindings_add(lua_State *L, const char *prefix, const luaL_Reg *functions) {
     luaL_setfuncs(L, functions, 0);
     for (; functions->name; functions++) {
         lua_pushcfunction(L, functions->func);
-        name_for_kernels(L, prefix, functions->name);
+        bindings_name_for_kernels(L, prefix, functions->name);
     }
 }
 
@@ -27,7 +26,7 @@ static void name_library(lua_State *L, const char *library, const char *prefix) 
     sandbox_push_library(L, library);
     for (lua_pushnil(L); lua_next(L, -2);) {
         if (lua_iscfunction(L, -1))
-            name_for_kernels(L, prefix, lua_tostring(L, -2));
+            bindings_name_for_kernels(L, prefix, lua_tostring(L, -2));
         else
             lua_pop(L, 1);
     }

@@ -8,6 +8,7 @@ void bindings_open(lua_State *L);
 
 // Adds functions to the table on top, and tells the kernel compiler of each as `prefix` and its name.
 void bindings_add(lua_State *L, const char *prefix, const luaL_Reg *functions);
+void bindings_name_for_kernels(lua_State *L, const char *prefix, const char *name); // pops the function
 
 // Gives the library table on top computed properties. `get` and `set` are as __index and __newindex.
 void bindings_add_properties(lua_State *L, const char *library, const char *const *names, lua_CFunction get,

@@ -59,4 +59,17 @@ void host_hold_owned(Drove *drove);
 void bind_host(lua_State *L);
 void host_tell_event(lua_State *L, int list, lua_Integer number);
 
+// Pushes host.NAME, which it makes if need be. Its first upvalue is a userdata, with these user values.
+enum { STAND_IN_NOW = 1, STAND_IN_OF_FILE };
+void host_push_function(lua_State *L, const char *name);
+bool host_is_function_name(const char *name);
+
+// ---- host_stand_ins.c ----
+
+void host_allow_stand_ins(lua_State *L);
+void host_drop_stand_ins(lua_State *L); // but for those that the file gave outside its tests
+
+// For drove_check, which cannot know the game's functions: any name can then be read, though not called.
+void host_assume_functions(lua_State *L);
+
 #endif

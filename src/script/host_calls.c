@@ -1,6 +1,7 @@
 // Calls from scripts to the host: its functions, under `host`, and its callback for events.
 #include <ctype.h>
 
+#include "script/bindings.h"
 #include "script/values.h"
 
 enum { CALL_CHARGE = 20, MOST_NAME_BYTES = 64 };
@@ -36,6 +37,17 @@ static void leave(Drove *drove, bool was_busy) {
 
 // ---- Functions ----
 
+// It is on top of its arguments, and may give only what a game could.
+static int call_stand_in(lua_State *L, const char *name) {
+    DroveValue result;
+    lua_insert(L, 1);
+    lua_call(L, lua_gettop(L) - 1, 1);
+    if (!export_value(L, 1, &result))
+        engine_raise(L, "host.%s must return nil, a number, a boolean, a string, a vec or an agent, got %s", name,
+                     value_describe(L, 1));
+    return 1;
+}
+
 // Upvalues: the HostFunction, and its name.
 static int call_host(lua_State *L) {
     const HostFunction *host = lua_touserdata(L, lua_upvalueindex(1));
@@ -49,6 +61,8 @@ static int call_host(lua_State *L) {
                          "argument %d of host.%s must be nil, a number, a boolean, a string, a vec or an agent, got %s",
                          i, name, value_describe(L, i));
     sandbox_charge(L, CALL_CHARGE);
+    if (lua_getiuservalue(L, lua_upvalueindex(1), STAND_IN_NOW) == LUA_TFUNCTION) return call_stand_in(L, name);
+    if (!host->function) engine_raise(L, "host has no '%s'", name);
     bool was_busy = enter(engine_of(L));
     const char *failure = host->function(host->user, arguments, (size_t)count, &result);
     leave(engine_of(L), was_busy);
@@ -63,6 +77,24 @@ void bind_host(lua_State *L) {
     sandbox_add_library(L, "host");
 }
 
+void host_push_function(lua_State *L, const char *name) {
+    sandbox_push_library(L, "host");
+    int library = lua_gettop(L);
+    if (table_get_raw(L, library, name) != LUA_TFUNCTION) {
+        lua_pop(L, 1);
+        *(HostFunction *)lua_newuserdatauv(L, sizeof(HostFunction), STAND_IN_OF_FILE) = (HostFunction){0};
+        lua_pushstring(L, name);
+        lua_pushcclosure(L, call_host, 2);
+        lua_pushvalue(L, -1);
+        bindings_name_for_kernels(L, "host.", name);
+        lua_pushstring(L, name);
+        lua_pushvalue(L, -2);
+        lua_rawset(L, library);
+        engine_of(L)->layout++;
+    }
+    lua_remove(L, library);
+}
+
 typedef struct Defining {
     const char *name;
     HostFunction function;
@@ -71,28 +103,18 @@ typedef struct Defining {
 // A function that is replaced changes in place, since a script may hold it in a local.
 static void define(lua_State *L, void *data) {
     const Defining *defining = data;
-    sandbox_push_library(L, "host");
-    int library = lua_gettop(L);
-    if (table_get_raw(L, library, defining->name) == LUA_TFUNCTION) {
-        lua_getupvalue(L, -1, 1);
-        *(HostFunction *)lua_touserdata(L, -1) = defining->function;
-        return;
-    }
-    lua_pushstring(L, defining->name);
-    *(HostFunction *)lua_newuserdatauv(L, sizeof(HostFunction), 0) = defining->function;
-    lua_pushvalue(L, -2);
-    lua_pushcclosure(L, call_host, 2);
-    lua_rawset(L, library);
-    engine_of(L)->layout++;
+    host_push_function(L, defining->name);
+    lua_getupvalue(L, -1, 1);
+    *(HostFunction *)lua_touserdata(L, -1) = defining->function;
 }
 
-static bool is_identifier(const char *name) {
+bool host_is_function_name(const char *name) {
     size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
     return length > 0 && length <= MOST_NAME_BYTES && !name[length] && !isdigit((unsigned char)name[0]);
 }
 
 DroveStatus drove_define_function(Drove *drove, const char *name, DroveFunction *function, void *user) {
-    if (!name || !is_identifier(name))
+    if (!name || !host_is_function_name(name))
         return engine_fail(drove, DROVE_BAD_ARGUMENT, "a function's name is a Lua name of at most %d bytes",
                            MOST_NAME_BYTES);
     if (!function) return engine_fail(drove, DROVE_BAD_ARGUMENT, "the function '%s' is NULL", name);

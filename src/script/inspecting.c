@@ -163,6 +163,7 @@ static void check_file(lua_State *L, void *data) {
     lua_newtable(L);
     check->said = lua_gettop(L);
     engine_of(L)->mods.strict = true;
+    host_assume_functions(L);
     if (is_folder(path)) {
         check_mod(L, check, path);
     } else if (strcmp(name, "mod.lua") == 0 && !inside) {

@@ -89,6 +89,7 @@ static void add_functions(lua_State *L, const char *library, const char *prefix,
 }
 
 void bind_tests(lua_State *L) {
+    host_allow_stand_ins(L);
     add_functions(L, NULL, "", (const luaL_Reg[]){{"test", add_test}, {NULL, NULL}});
     add_functions(L, "input", "input.", (const luaL_Reg[]){{"set", set_input}, {NULL, NULL}});
     add_functions(L, "world", "world:",
@@ -117,6 +118,7 @@ static void start_afresh(lua_State *L) {
     drove->input = (Input){0};
     drove->saves.asked_count = 0;
     problems_clear(drove);
+    host_drop_stand_ins(L);
     scene_open(L, NULL);
     mods_begin_afresh(L);
     engine_reset(L, DEFAULT_SPACE, DEFAULT_DT, drove->options.seed, 0);

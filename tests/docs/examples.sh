@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# docs/embedding.md and docs/examples, against an installed library, built by the commands that the page gives.
+# docs/embedding.md, docs/memory.md and docs/examples, against an installed library, built as the first page says.
 # shellcheck source=../cli/common.bash
 source "$(dirname "$0")/../cli/common.bash"
 
@@ -33,9 +33,11 @@ enter_example() {
 STRICT=(-Wall -Wextra -Wpedantic -Werror)
 
 describe "the page's blocks, as one program"
+mkdir -p tests
 awk '
     /^```/ { language = language ? "" : substr($1, 4); blocks += language == "c"; next }
-    language == "lua" { print >"behaviours/coward.lua" }
+    language == "lua" && /^-- / { file = $2 }
+    language == "lua" { print >file }
     language != "c" { next }
     blocks == 1 { first[++lines] = $0; next }
     /^static / { in_function = 1 }
@@ -58,6 +60,26 @@ for program in first first_static; do
 done
 run readelf --dynamic first_static
 expect_not_in out 'drove|SDL'
+call 0 test tests/coward_test.lua
+call 0 check behaviours/coward.lua
+expect_in out 'coward.lua:[0-9]+: calls host.health$'
+
+describe "check takes a host's function on trust in a local too"
+printf 'local ammo = host.ammo\nreturn { steer = function() return ammo() end }\n' >behaviours/armed.lua
+call 0 check behaviours/armed.lua
+expect_in out 'armed.lua:2: calls host.ammo$'
+
+describe "the default options show a script's error"
+echo 'return { steer = function() error("ouch") end }' >behaviours/coward.lua
+run ./first
+expect_in err 'coward.lua:1: ouch'
+
+describe "the program of memory.md"
+# shellcheck disable=SC2016
+sed -n '/^```c$/,/^```$/{/^```/!p}' "$root/docs/memory.md" >first.c
+from_page 'cc first.c -o first ' -std=c11 "${STRICT[@]}"
+run ./first
+sed -n 's|.*//> ||p' first.c | diff - out >>err || fail "it prints something else"
 
 enter_example bot
 from_page 'c++ bot.cpp' -std=c++11 "${STRICT[@]}"
