@@ -8,7 +8,7 @@
 #include "cli/paths.h"
 
 typedef struct Part {
-    const char *name, *source, *summary; // in the project, and in the library
+    const char *name, *source, *summary; // in the project, and in the library. One with no summary is not announced
 } Part;
 
 // The definitions are copied, not linked to, so that the project and the library can each be moved.
@@ -17,6 +17,10 @@ static const Part PARTS[] = {
     {"behaviours/swirl.lua", "scripts/template/behaviours/swirl.lua", "a behaviour"},
     {"tests/swirl_test.lua", "scripts/template/tests/swirl_test.lua", "their tests"},
     {"types/drove.lua", "docs/types/drove.lua", "the API, for completion in editors"},
+    {"types/basic.lua", "docs/types/basic.lua", NULL},
+    {"types/behaviours/lib/route_overlay.lua", "behaviours/lib/route_overlay.lua", NULL},
+    {"types/behaviours/lib/states.lua", "behaviours/lib/states.lua", NULL},
+    {"types/behaviours/lib/steering.lua", "behaviours/lib/steering.lua", NULL},
     {".luarc.json", "scripts/template/luarc.json", "settings for the Lua Language Server"},
     {".luacheckrc", "docs/types/luacheck.lua", "settings for luacheck"},
 };
@@ -64,7 +68,8 @@ static void print_shell_word(const char *word) {
 
 static void print_welcome(const char *folder) {
     printf("Made a project in %s:\n", folder);
-    for (size_t i = 0; i < PART_COUNT; i++) printf("  %-22s %s\n", PARTS[i].name, PARTS[i].summary);
+    for (size_t i = 0; i < PART_COUNT; i++)
+        if (PARTS[i].summary) printf("  %-22s %s\n", PARTS[i].name, PARTS[i].summary);
     puts("\nNext:");
     if (strcmp(folder, ".") != 0) {
         fputs("  cd ", stdout);

@@ -16,6 +16,11 @@ grep -Fqx "  cd 'games/it'\\''s new'" out || fail "the folder is not quoted for 
 expect_in out '^  drove test$'
 ! grep -rF -e "$root" -e "$scratch" games >out || fail "it names a path that may move"
 
+describe "its editor knows each module that the manual requires"
+for name in $(grep -rhoE 'require "lib\.[a-z_]+' "$root"/docs/*.md | cut -d. -f2); do
+    cmp "$root/behaviours/lib/$name.lua" games/*/types/behaviours/lib/"$name.lua" >out 2>err || fail "lib.$name"
+done
+
 describe "it never overwrites"
 mkdir taken linked
 echo mine >taken/.luacheckrc

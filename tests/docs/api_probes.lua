@@ -113,6 +113,14 @@ for library, listed in pairs(declared.luacheck) do
   end)
 end
 
+test("basic functions", function()
+  local kept = {}
+  for name in pairs(members(_G)) do
+    kept[name] = declared.standard._G[name] and (name == "_G" or not declared.standard[name]) or nil
+  end
+  assert_same(kept, declared.basic, "basic.lua")
+end)
+
 test("every class and library is probed", function()
   for name in pairs(declared.types) do assert(CLASSES[name] or declared.luacheck[name], name .. " has no probe") end
 end)

@@ -63,6 +63,12 @@ end
 
 standard.math.pow = nil
 
+local basic = {}
+for line in io.lines("docs/types/basic.lua") do
+  local name = line:match("^function ([%w_]+)%(") or line:match("^([%w_]+) = ")
+  if name then basic[name] = true end
+end
+
 local luacheck = { _G = {} }
 for _, std in pairs(dofile("docs/types/luacheck.lua").stds) do
   for global, definition in pairs(std.read_globals) do
@@ -83,4 +89,5 @@ end
 
 print("return " .. literal {
   words = words, shipped_fields = shipped_fields, types = types, standard = standard, luacheck = luacheck, keys = keys,
+  basic = basic,
 })
