@@ -68,7 +68,7 @@ static void make_world(lua_State *L, void *data) {
 
 void host_need_project(lua_State *L) {
     Drove *drove = engine_of(L);
-    if (drove->host.made_world || drove->scene.path[0] || drove->testing) return;
+    if (drove->mods.opened || drove->scene.path[0]) return; // as after any world, scene or snapshot
     modules_set_project_folder(L, ".");
     mods_open(L);
     mods_before_start(L);

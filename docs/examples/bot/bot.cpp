@@ -95,10 +95,7 @@ class Bot {
     }
 
     void order(DroveVec goal) {
-        DroveValue target{};
-        target.type = DROVE_TYPE_VEC;
-        target.vec = goal;
-        check(drove_set_param(drove, ids.data(), ids.size(), "go_to", "target", target));
+        check(drove_set_param(drove, ids.data(), ids.size(), "go_to", "target", drove_value_vec(goal)));
     }
 
     // For each frame that the turret is in view. After that, drove remembers it.

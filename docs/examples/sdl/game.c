@@ -37,7 +37,7 @@ static const char *lamp(void *user, const DroveValue *arguments, size_t count, D
     (void)arguments;
     if (count != 0) return "it takes no arguments";
     const Game *game = user;
-    *result = (DroveValue){.type = DROVE_TYPE_VEC, .vec = game->lamp};
+    *result = drove_value_vec(game->lamp);
     return NULL;
 }
 
