@@ -131,8 +131,9 @@ void column_settle(Column *column, size_t first, size_t end) {
     for (size_t row = first; row < end; row++) {
         Value *pending = &column->pending[row];
         if (!pending->order) continue;
-        pending->order = 0;
+        // Copying it just after changing a part would stall the CPU.
         column->cells[row] = *pending;
+        column->cells[row].order = pending->order = 0;
     }
 }
 

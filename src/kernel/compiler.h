@@ -250,6 +250,7 @@ Term lower_arithmetic(Compiler *c, Opcode opcode, const Term *a,
 Node lower_equal(Compiler *c, const Term *a, const Term *b);
 Node lower_less(Compiler *c, const Term *a, const Term *b, bool or_equal);
 Term lower_concat(Compiler *c, const Term *items, int count);
+Node lower_remainder(Compiler *c, Node a, Node b); // fmod
 Term checked_integer(Compiler *c, Node value, Node is_integer);
 
 Term lower_index(Compiler *c, const Term *holder, const Term *key);

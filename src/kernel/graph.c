@@ -33,7 +33,7 @@ static Node intern(Graph *graph, NodeInfo *info) {
         const NodeInfo *known = node_info(graph, node);
         if (known->op == info->op && known->n == info->n && known->wide == info->wide &&
             memcmp(known->args, info->args, sizeof info->args) == 0)
-            return node;
+            return known->equal ? known->equal : node;
     }
     info->same_bucket = *bucket;
     return *bucket = append(graph, info);
@@ -108,6 +108,8 @@ static bool is_clean(const Graph *graph, const NodeInfo *info) {
     case OP_SQRT_F:
     case OP_WRAP_COORDINATE:
     case OP_WRAP_DIFFERENCE: return a;
+    case OP_LESSER_F:
+    case OP_GREATER_F: return a && b;
     case OP_SELECT_32: return b && node_info(graph, info->args[2])->clean;
     default: return op_is_load(info->op); // every float in the world is part of a vec
     }
@@ -160,6 +162,11 @@ Node graph_load(Graph *graph, Op op, int n, const Node *args, int count) {
     place(graph, &info);
     info.clean = is_clean(graph, &info);
     return intern(graph, &info);
+}
+
+void graph_equate(Graph *graph, Node node, Node cheaper) {
+    if (node != cheaper && node_is_inside(graph, node, node_info(graph, cheaper)->region))
+        node_info(graph, node)->equal = cheaper;
 }
 
 Node graph_pin(Graph *graph, NodeInfo info) {

@@ -18,6 +18,7 @@ typedef struct NodeInfo {
     uint16_t region;
     Node args[MOST_OPERANDS];
     Node same_bucket;
+    Node equal;    // see graph_equate
     uint16_t site; // where it was first made
     int64_t n;     // a constant's bits, or the operation's own number
 } NodeInfo;
@@ -68,6 +69,9 @@ static inline Node graph_op2(Graph *graph, Op op, Node a, Node b) { return graph
 static inline Node graph_op1(Graph *graph, Op op, Node a) { return graph_op3(graph, op, a, NO_NODE, NO_NODE); }
 
 Node graph_load(Graph *graph, Op op, int n, const Node *args, int count);
+
+// Whoever asks for `node` from now on gets `cheaper`, which has the same bits and is in the same region.
+void graph_equate(Graph *graph, Node node, Node cheaper);
 
 // A node of the present region that is neither shared nor moved.
 Node graph_pin(Graph *graph, NodeInfo info);

@@ -71,17 +71,44 @@ static LaneQ stored_table(const Machine *machine, const Value *cell, unsigned ty
     return slot && slot->mirrored && !(slot->mirror.types & ~types) ? address(slot->mirror.cells.items) : 0;
 }
 
+// `bits` are a double's, or else a handle.
+static LaneQ look_up(const Value *table, ValueType type, LaneQ bits) {
+    Value key = value_handle(type, (LaneH)bits);
+    if (type == VALUE_NUMBER) {
+        double number = maths_from_bits(bits);
+        key = (double)lane_integer(number) == number ? value_integer(lane_integer(number)) : value_number(number);
+    }
+    const Value *cell = table ? mirror_get(table, &key) : NULL;
+    return address(cell ? cell : &NIL);
+}
+
+// A batch asks a table of rules the same few things thousands of times, in an order that the CPU cannot guess.
+static inline LaneQ recall(Lookup *lookups, LaneQ table, ValueType type, LaneQ key) {
+    LaneQ question = table + type; // no two tables are that close
+    Lookup *lookup = &lookups[((question ^ key ^ key >> 32) * 0x9e3779b97f4a7c15u) >> (64 - LOOKUP_BITS)];
+    if (__builtin_expect(lookup->question != question || lookup->key != key, false))
+        *lookup = (Lookup){question, key, look_up(cell_at(table), type, key)};
+    return lookup->cell;
+}
+
 static void run_TABLE_CELL(const Instruction *instruction, Machine *machine, int count) {
+    Workspace *workspace = machine->workspace;
+    if (machine->batch == NO_BATCH || workspace->lookups_batch != machine->batch)
+        memset(workspace->lookups, 0, sizeof workspace->lookups);
+    workspace->lookups_batch = machine->batch;
+    const Operand *in = instruction->in;
+    LaneQ *outs = LANES_OF(LaneQ, instruction->out);
+    if (in[1].lanes == UNIFORM && LANE(LaneH, in[1], 0) == VALUE_NUMBER) {
+        const LaneQ *tables = LANES_OF(LaneQ, in[0]), *keys = LANES_OF(LaneQ, in[2]);
+        const long table_lanes = in[0].lanes, key_lanes = in[2].lanes;
+        for (long i = 0; i < count; i++)
+            outs[i] = recall(workspace->lookups, tables[i & table_lanes], VALUE_NUMBER, keys[i & key_lanes]);
+        return;
+    }
     for (int i = 0; i < count; i++) {
-        const Value *table = cell_at(LANE(LaneQ, instruction->in[0], i));
-        ValueType type = LANE(LaneH, instruction->in[1], i);
-        Value key = value_handle(type, LANE(LaneH, instruction->in[3], i));
-        if (type == VALUE_NUMBER) {
-            double number = LANE(LaneD, instruction->in[2], i);
-            key = (double)lane_integer(number) == number ? value_integer(lane_integer(number)) : value_number(number);
-        }
-        const Value *cell = table ? mirror_get(table, &key) : NULL;
-        LANES_OF(LaneQ, instruction->out)[i] = address(cell ? cell : &NIL);
+        ValueType type = LANE(LaneH, in[1], i);
+        LaneQ key = type == VALUE_NUMBER ? LANE(LaneQ, in[2], i) : LANE(LaneH, in[3], i);
+        outs[i] = recall(workspace->lookups, LANE(LaneQ, in[0], i), type, key);
     }
 }
 
@@ -149,6 +176,7 @@ LOAD(RANK_OF, H, H, rank_of(world, a))
 LOAD(TURN, D, H, n ? world->agents.now.turn[row_of(world, a)].spin : world->agents.now.turn[row_of(world, a)].heading)
 LOAD(FIELD_NUMBER, D, H, number_in(field_cell(world, n, a)))
 LOAD(FIELD_HANDLE, H, H, field_cell(world, n, a)->handle)
+LOAD(FIELD_LABEL, H, H, (LaneH)field_cell(world, n, a)->integer)
 LOAD(FIELD_CELL, Q, H, address(field_cell(world, n, a)))
 LOAD(OWN_CELL, Q, H, address(column_read_own(role_column(machine->kernel->role, n), a)))
 LOAD(CELL_TYPE, H, Q, cell_at(a)->type)

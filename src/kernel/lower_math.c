@@ -42,7 +42,7 @@ static void lower_fmod(Compiler *c, const BuiltIn *self, const Values *in, Value
     (void)self;
     Term a = number_at(c, in, 0), b = number_at(c, in, 1);
     Node whole = both(c, a.part[IS_INTEGER], b.part[IS_INTEGER]),
-         rest = op2(c, OP_REMAINDER, a.part[NUMBER], b.part[NUMBER]);
+         rest = lower_remainder(c, a.part[NUMBER], b.part[NUMBER]);
     exit_on_error(c, both(c, whole, op2(c, OP_EQUAL_D, b.part[NUMBER], ZERO_D)),
                   "fails, since it divides an integer by zero");
     give(out, term_number(choose(c, whole, op1(c, OP_PLUS_ZERO_D, rest), rest), whole));

@@ -66,7 +66,7 @@ static Term read_field(Compiler *c, Node rank, int field) {
     unsigned types = types_of(column);
     if (types == 1 << VALUE_NUMBER) return float_term(load(c, OP_FIELD_NUMBER, field, rank));
     if (types == 1 << VALUE_STRING) return term_string(load(c, OP_FIELD_HANDLE, field, rank));
-    if (column->rule == RULE_LABEL) return integer_term(load(c, OP_FIELD_NUMBER, field, rank));
+    if (column->rule == RULE_LABEL) return integer_term(op1(c, OP_FROM_HANDLE, load(c, OP_FIELD_LABEL, field, rank)));
     return term_in_cell(c, load(c, OP_FIELD_CELL, field, rank), types, false);
 }
 

@@ -2,8 +2,28 @@
 // and where one would be too large for a double to hold.
 #include "kernel/compiler.h"
 
+// No lane's value is larger than this, but for NaN.
+static double bound_of(const Graph *graph, Node node, int depth) {
+    enum { DEEPEST = 5 };
+    const Node *args = node_info(graph, node)->args;
+    if (node_is_constant(graph, node)) return fabs(node_double(graph, node));
+    if (depth++ == DEEPEST) return INFINITY;
+    switch (node_op(graph, node)) {
+    case OP_FROM_HANDLE: return 0x1p31;
+    case OP_FLOORED: return bound_of(graph, args[1], depth);
+    case OP_ABS_D:
+    case OP_NEGATE_D:
+    case OP_PLUS_ZERO_D: return bound_of(graph, args[0], depth);
+    case OP_MUL_D: return bound_of(graph, args[0], depth) * bound_of(graph, args[1], depth);
+    case OP_ADD_D:
+    case OP_SUB_D: return bound_of(graph, args[0], depth) + bound_of(graph, args[1], depth);
+    case OP_SELECT_64: return bound_of(graph, args[1], depth) + bound_of(graph, args[2], depth);
+    default: return INFINITY;
+    }
+}
+
 Term checked_integer(Compiler *c, Node value, Node is_integer) {
-    if (is_integer != NEVER)
+    if (is_integer != NEVER && !(bound_of(c->graph, value, 0) <= LARGEST_INTEGER))
         exit_in_doubt(c, both(c, is_integer, op2(c, OP_LESS_D, real(c, LARGEST_INTEGER), op1(c, OP_ABS_D, value))),
                       "makes an integer beyond 2^52");
     return term_number(value, is_integer);
@@ -16,6 +36,10 @@ static Node unsigned_zero(Compiler *c, Node value, Node is_integer) {
 
 static bool is_small_step(const Compiler *c, Node node) {
     return node_is_constant(c->graph, node) && fabs(node_double(c->graph, node)) <= SMALL_STEP;
+}
+
+Node lower_remainder(Compiler *c, Node a, Node b) {
+    return graph_op3(c->graph, OP_REMAINDER, a, b, op2(c, OP_QUICK_REMAINDER, a, b));
 }
 
 static Term number_arithmetic(Compiler *c, Opcode opcode, const Term *left, const Term *right) {
@@ -31,7 +55,7 @@ static Term number_arithmetic(Compiler *c, Opcode opcode, const Term *left, cons
                                                           : checked_integer(c, result, whole);
     }
     case LUA_MUL: return checked_integer(c, unsigned_zero(c, op2(c, OP_MUL_D, a, b), whole), whole);
-    case LUA_MOD: return term_number(unsigned_zero(c, op2(c, OP_MODULO, a, b), whole), whole);
+    case LUA_MOD: return term_number(unsigned_zero(c, op2(c, OP_FLOORED, lower_remainder(c, a, b), b), whole), whole);
     case LUA_IDIV: return term_number(unsigned_zero(c, op1(c, OP_FLOOR, op2(c, OP_DIV_D, a, b)), whole), whole);
     case LUA_UNM: return term_number(unsigned_zero(c, op1(c, OP_NEGATE_D, a), whole), whole);
     default: return float_term(op2(c, opcode == LUA_DIV ? OP_DIV_D : OP_POWER, a, b));

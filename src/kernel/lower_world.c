@@ -185,9 +185,20 @@ static Node cone_passes(Compiler *c, const Search *search, VecNodes offset) {
     return either(c, all_round, op2(c, OP_AT_MOST_F, op2(c, OP_MUL_F, cosine, vec_length_node(c, offset)), along));
 }
 
+// `agent:offset_to(other)`, and `other.pos - agent.pos` where no edges wrap, are what the loop has already.
+static void equate_offsets(Compiler *c, const Search *search, Node other, VecNodes offset) {
+    const Node *from = search->operands + SEARCH_X;
+    VecNodes centre = {from[0], from[1], from[2]}, pos = agent_motion(c, other, MOTION_X);
+    VecNodes same = wrapped(c, OP_WRAP_DIFFERENCE, vec_sum(c, OP_SUB_F, pos, centre));
+    graph_equate(c->graph, same.x, offset.x);
+    graph_equate(c->graph, same.y, offset.y);
+    graph_equate(c->graph, same.z, offset.z);
+}
+
 // Filtering in the loop's body lets behaviours with different filters share one search.
 Node search_passes(Compiler *c, const Search *search, Node other, VecNodes offset) {
     const Node *operands = search->operands;
+    equate_offsets(c, search, other, offset);
     if (!search->plain) return ALWAYS;
     Node passes = op2(c, OP_EQUAL_H, operands[SEARCH_KIND], handle(c, NO_SYMBOL));
     if (passes != ALWAYS)

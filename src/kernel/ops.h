@@ -7,6 +7,7 @@
 
 #include "core/random.h"
 #include "core/search.h"
+#include "kernel/lane_maths.h"
 
 typedef float LaneF;
 typedef double LaneD;
@@ -17,29 +18,6 @@ typedef uint64_t LaneQ;
 // Adding a small constant to an integer within this cannot pass 2^53 inside one call's budget, so it needs no check.
 #define LARGEST_INTEGER 0x1p52
 #define SMALL_STEP 0x1p20
-
-// Lanes that have exited hold rubbish, so these take any double.
-static inline int64_t lane_integer(double a) { return fabs(a) <= 0x1p62 ? (int64_t)a : 0; }
-
-static inline double lane_modulo(double a, double b) {
-    double rest = fmod(a, b);
-    return (rest > 0 ? b < 0 : rest < 0 && b > 0) ? rest + b : rest;
-}
-
-static inline double lane_shift_left(double a, double b) {
-    int64_t by = lane_integer(b);
-    uint64_t bits = (uint64_t)lane_integer(a);
-    return by <= -64 || by >= 64 ? 0 : (double)(int64_t)(by >= 0 ? bits << by : bits >> -by);
-}
-
-// The low bits of a whole number below 2^52, without the conversion that AVX2 lacks.
-static inline uint64_t lane_counter(double a) {
-    union {
-        double number;
-        uint64_t bits;
-    } shifted = {a + 0x1p52};
-    return shifted.bits & 0xfffffffffffffu;
-}
 
 // Pure functions of their operands: the compiler folds, shares, hoists and drops them freely.
 // clang-format off
@@ -53,6 +31,7 @@ static inline uint64_t lane_counter(double a) {
     TWO(AND, M, M, M, a & b)                                                                                           \
     TWO(OR, M, M, M, a | b)                                                                                            \
     TWO(EQUAL_H, M, H, H, -(a == b))                                                                                   \
+    TWO(LESS_H, M, M, M, -(a < b))                          /* as signed integers */                                   \
     TWO(EQUAL_Q, M, Q, Q, -(a == b))                                                                                   \
     ONE(FROM_HANDLE, D, M, a)                                                                                          \
     ONE(TO_HANDLE, H, D, (LaneH)lane_counter(((a >= 0) & (a < 0x1p31)) ? a : 0))                                       \
@@ -73,6 +52,8 @@ static inline uint64_t lane_counter(double a) {
     TWO(AT_MOST_F, M, F, F, -(a <= b))                                                                                 \
     TWO(EQUAL_F, M, F, F, -(a == b))                                                                                   \
     TWO(SAME_F, M, F, F, -same_float(a, b))                                                                            \
+    TWO(LESSER_F, F, F, F, a < b ? a : b)                                                                              \
+    TWO(GREATER_F, F, F, F, b < a ? a : b)                                                                             \
     TWO(LIMIT_FACTOR, F, F, F, limit_factor(a, b))                                                                     \
     TWO(WRAP_COORDINATE, F, F, F, wrap_coordinate(a, b))                                                               \
     TWO(WRAP_DIFFERENCE, F, F, F, wrap_difference(a, b))                                                               \
@@ -88,13 +69,18 @@ static inline uint64_t lane_counter(double a) {
     ONE(PLUS_ZERO_D, D, D, a + 0.0)                                                                                    \
     ONE(ABS_D, D, D, fabs(a))                                                                                          \
     ONE(SQRT_D, D, D, sqrt(a))                                                                                         \
-    ONE(FLOOR, D, D, floor(a))                                                                                         \
-    ONE(CEIL, D, D, ceil(a))                                                                                           \
+    ONE(FLOOR, D, D, lane_floor(a))                                                                                    \
+    ONE(CEIL, D, D, -lane_floor(-a))                                                                                   \
+    TWO(LESSER_D, D, D, D, a < b ? a : b)                                                                              \
+    TWO(GREATER_D, D, D, D, b < a ? a : b)                                                                             \
     TWO(LESS_D, M, D, D, -(a < b))                                                                                     \
     TWO(AT_MOST_D, M, D, D, -(a <= b))                                                                                 \
     TWO(EQUAL_D, M, D, D, -(a == b))                                                                                   \
-    TWO(MODULO, D, D, D, lane_modulo(a, b))                 /* Lua's %, which takes the sign of b */                   \
-    TWO(REMAINDER, D, D, D, fmod(a, b))                                                                                \
+    ONE(LOW_HALF, F, Q, lane_half(a))                                                                                  \
+    ONE(HIGH_HALF, F, Q, lane_half(a >> 32))                                                                           \
+    TWO(FLOORED, D, D, D, lane_floored(a, b))                                                                          \
+    TWO(QUICK_REMAINDER, D, D, D, lane_quick_remainder(a, b))                                                          \
+    THREE(REMAINDER, D, D, D, D, c == c ? c : lane_remainder(a, b))   /* c is the quick one */                                   \
     TWO(POWER, D, D, D, b == 2 ? a * a : pow(a, b))         /* Lua's ^ */                                              \
     TWO(BIT_AND, D, D, D, (double)(lane_integer(a) & lane_integer(b)))                                                 \
     TWO(BIT_OR, D, D, D, (double)(lane_integer(a) | lane_integer(b)))                                                  \
@@ -103,6 +89,7 @@ static inline uint64_t lane_counter(double a) {
                                                                                                                        \
     ONE(SIN, D, D, maths_sin(a))                                                                                       \
     ONE(COS, D, D, maths_cos(a))                                                                                       \
+    ONE(POLAR, Q, D, lane_polar(a))                         /* the cosine, then the sine */                            \
     ONE(TAN, D, D, maths_tan(a))                                                                                       \
     ONE(ASIN, D, D, maths_asin(a))                                                                                     \
     ONE(ACOS, D, D, maths_acos(a))                                                                                     \
@@ -125,6 +112,7 @@ static inline uint64_t lane_counter(double a) {
     LOAD(TURN, D)           /* rank; the heading, or when n is 1 the spin */                                           \
     LOAD(FIELD_NUMBER, D)   /* rank; FIELD_CELL and CELL_NUMBER in one */                                              \
     LOAD(FIELD_HANDLE, H)   /* rank; FIELD_CELL and CELL_HANDLE in one */                                              \
+    LOAD(FIELD_LABEL, H)    /* rank; an integer of 32 bits, for FROM_HANDLE */                                         \
     LOAD(FIELD_CELL, Q)     /* rank; the address of the Value in the agents' column n */                               \
     LOAD(TRAIT_32, H)       /* rank; from the kernel's column n of traits; see traits.c */                             \
     LOAD(TRAIT_64, Q)                                                                                                  \
@@ -263,7 +251,7 @@ typedef enum WriteOperand {
 enum { MOST_OPERANDS = 16 };
 
 static inline bool op_is_pure(Op op) { return op > OP_NONE && op < OP_ID_OF; }
-static inline bool op_is_slow(Op op) { return op >= OP_MODULO && op < OP_ID_OF; } // many times an addition
+static inline bool op_is_slow(Op op) { return op >= OP_QUICK_REMAINDER && op < OP_ID_OF; } // many times an addition
 static inline bool op_is_load(Op op) { return op >= OP_ID_OF && op < OP_CONSTANT; }
 static inline bool op_has_effect(Op op) { return op >= OP_EXIT; }
 

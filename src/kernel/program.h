@@ -151,6 +151,13 @@ typedef struct Pairs {
 
 enum { SHARED_SEARCHES = 4, DEEPEST_LOOP = 12 };
 
+// A recent answer of OP_TABLE_CELL.
+typedef struct Lookup {
+    LaneQ question, key, cell;
+} Lookup;
+
+enum { LOOKUP_BITS = 9, NO_BATCH = 0 };
+
 struct Workspace {
     const World *world;
     char *memory;
@@ -160,6 +167,8 @@ struct Workspace {
     int next_shared;
     Found found;
     LatticeWrites grid_writes;
+    Lookup lookups[1 << LOOKUP_BITS];
+    uint64_t lookups_batch;
     Surface answers[LANES]; // to the last ASK_SOLIDS, ASK_THREATS or ROUTE
     Danger dangers[LANES];
     Value avoided[LANES]; // the results of the last AVOID

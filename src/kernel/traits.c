@@ -45,6 +45,7 @@ static bool reads_world(Op op) {
     case OP_TURN:
     case OP_FIELD_NUMBER:
     case OP_FIELD_HANDLE:
+    case OP_FIELD_LABEL:
     case OP_FIELD_CELL:
     case OP_CAPTURED_CELL:
     case OP_CAPTURED_TABLE:
@@ -197,7 +198,7 @@ static void fill_job(void *context, size_t job, int worker) {
     for (size_t end = first + AGENTS_A_JOB; first < end && first < agents; first += LANES) {
         for (uint32_t lane = 0; lane < LANES; lane++) ranks[lane] = (uint32_t)first + lane;
         LaneCall call = {.count = (int)(agents - first < LANES ? agents - first : LANES), .rank = ranks};
-        if (!kernel_run(filling->program, &call, filling->workspaces[worker], 0, NULL, NULL, NULL))
+        if (!kernel_run(filling->program, &call, filling->workspaces[worker], NO_BATCH, NULL, NULL, NULL))
             atomic_store(&filling->failed, true);
     }
 }

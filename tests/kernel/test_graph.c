@@ -25,7 +25,7 @@ START_TEST(constants_fold_and_equal_operations_are_one_node) {
     start();
     Node root = op1(OP_SQRT_D, op2(OP_ADD_D, graph_double(&graph, 9), graph_double(&graph, 16)));
     ck_assert_int_eq(root, graph_double(&graph, 5));
-    ck_assert_int_eq(op2(OP_MODULO, graph_double(&graph, -7), graph_double(&graph, 3)), graph_double(&graph, 2));
+    ck_assert_int_eq(op2(OP_FLOORED, graph_double(&graph, -1), graph_double(&graph, 3)), graph_double(&graph, 2));
     ck_assert_int_ne(graph_double(&graph, -0.0), ZERO_D);
     Node sum = op2(OP_ADD_F, input(ARGUMENT_VX), input(ARGUMENT_VY));
     ck_assert_int_eq(op2(OP_ADD_F, input(ARGUMENT_VX), input(ARGUMENT_VY)), sum);
@@ -48,10 +48,55 @@ START_TEST(a_double_is_narrowed_only_where_the_bits_stay) {
     start();
     Node x = op1(OP_WIDEN, input(ARGUMENT_VX));
     ck_assert_int_eq(node_op(&graph, op2(OP_LESS_D, x, graph_double(&graph, 0.5))), OP_LESS_F);
-    ck_assert_int_eq(node_op(&graph, op2(OP_LESS_D, x, graph_double(&graph, 0.1))), OP_LESS_D);
+    ck_assert_int_eq(node_op(&graph, op2(OP_EQUAL_D, x, graph_double(&graph, 0.1))), OP_EQUAL_D);
     Node product = op2(OP_MUL_D, x, x);
     ck_assert_int_eq(node_op(&graph, op1(OP_NARROW, product)), OP_MUL_F);
     ck_assert_int_eq(node_op(&graph, op1(OP_NARROW, op2(OP_ADD_D, product, x))), OP_NARROW);
+    finish();
+}
+END_TEST
+
+// Puts a value in place of the one operand that is not a constant.
+static bool holds_for(Node test, float x) {
+    Node a = node_arg(&graph, test, 0), b = node_arg(&graph, test, 1), value = graph_float(&graph, x);
+    return op2(node_op(&graph, test), node_is_constant(&graph, a) ? a : value,
+               node_is_constant(&graph, b) ? b : value) == ALWAYS;
+}
+
+START_TEST(a_float_is_compared_with_any_constant_as_a_float) {
+    static const double LIMITS[] = {0.1, -0.1, 0.7, 3, 1e-50, -1e-50, 1e300, -1e300, INFINITY, NAN};
+    start();
+    Node x = op1(OP_WIDEN, input(ARGUMENT_VX));
+    for (size_t i = 0; i < COUNT_OF(LIMITS); i++) {
+        double limit = LIMITS[i];
+        Node constant = graph_double(&graph, limit);
+        ck_assert_int_eq(node_op(&graph, op2(OP_LESS_D, x, constant)), OP_LESS_F);
+        float near[] = {nextafterf((float)limit, -INFINITY), (float)limit, nextafterf((float)limit, INFINITY)};
+        for (size_t n = 0; n < COUNT_OF(near); n++) {
+            ck_assert(holds_for(op2(OP_LESS_D, x, constant), near[n]) == (near[n] < limit));
+            ck_assert(holds_for(op2(OP_LESS_D, constant, x), near[n]) == (limit < near[n]));
+            ck_assert(holds_for(op2(OP_AT_MOST_D, x, constant), near[n]) == (near[n] <= limit));
+            ck_assert(holds_for(op2(OP_AT_MOST_D, constant, x), near[n]) == (limit <= near[n]));
+        }
+    }
+    finish();
+}
+END_TEST
+
+START_TEST(common_forms_take_cheaper_operations) {
+    start();
+    Node dt = input(ARGUMENT_DT), id = op1(OP_FROM_HANDLE, input(ARGUMENT_RANK)), one = graph_double(&graph, 1);
+    ck_assert_int_eq(op2(OP_DIV_D, dt, graph_double(&graph, -4)), op2(OP_MUL_D, dt, graph_double(&graph, -0.25)));
+    ck_assert_int_eq(node_op(&graph, op2(OP_DIV_D, dt, graph_double(&graph, 10))), OP_DIV_D);
+    ck_assert_int_eq(node_op(&graph, op2(OP_EQUAL_D, id, one)), OP_EQUAL_H);
+    ck_assert_int_eq(node_op(&graph, op2(OP_LESS_D, id, graph_double(&graph, 1.5))), OP_LESS_D);
+    ck_assert_int_eq(op2(OP_AT_MOST_D, id, graph_double(&graph, INT32_MAX)), ALWAYS);
+    ck_assert_int_eq(graph_select(&graph, op2(OP_LESS_D, dt, one), one, dt), op2(OP_GREATER_D, one, dt));
+    ck_assert_int_eq(node_arg(&graph, op1(OP_NARROW, op1(OP_SIN, dt)), 0),
+                     node_arg(&graph, op1(OP_NARROW, op1(OP_COS, dt)), 0));
+    Node outer = op2(OP_LESS_F, input(ARGUMENT_VX), NEVER), inner = op2(OP_LESS_F, input(ARGUMENT_VY), NEVER);
+    ck_assert_int_eq(graph_select(&graph, outer, graph_select(&graph, inner, one, dt), dt),
+                     graph_select(&graph, op2(OP_AND, outer, inner), one, dt));
     finish();
 }
 END_TEST
@@ -81,5 +126,6 @@ START_TEST(what_does_not_depend_on_a_loop_is_placed_outside_it) {
 END_TEST
 
 SUITE("graph", constants_fold_and_equal_operations_are_one_node, the_arms_of_a_branch_join_into_their_parent,
-      a_double_is_narrowed_only_where_the_bits_stay, a_zero_keeps_its_sign_unless_it_cannot_show,
+      a_double_is_narrowed_only_where_the_bits_stay, a_float_is_compared_with_any_constant_as_a_float,
+      common_forms_take_cheaper_operations, a_zero_keeps_its_sign_unless_it_cannot_show,
       what_does_not_depend_on_a_loop_is_placed_outside_it)
