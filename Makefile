@@ -35,12 +35,15 @@ WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wfor
 INCLUDES = -Isrc $(patsubst -I%,-isystem %,$(PACKAGE_FLAGS) $(if $(filter tests/%,$<),$(CHECK_FLAGS)))
 DIALECT = -std=c11 -D_XOPEN_SOURCE=700 -pthread -fopenmp-simd $(EXACT) $(WARNINGS) $(INCLUDES) $(CPPFLAGS)
 # The same objects make the program and libdrove.so. Most compilers make position-independent code unasked.
-RELOCATABLE := $(if $(findstring __PIC__,$(shell $(CC) -dM -E -x c /dev/null 2>/dev/null || true)),, -fPIC)
+PREDEFINED := $(filter __PIC__ __clang__,$(shell $(CC) -dM -E -x c /dev/null 2>/dev/null || true))
+RELOCATABLE := $(if $(filter __PIC__,$(PREDEFINED)),, -fPIC)
 COMPILE = $(CC) $(DIALECT)$(RELOCATABLE) $(OPTIMISE) $(CFLAGS) -MMD -MP
 LINK = $(CC) -pthread $(OPTIMISE) $(CFLAGS) $(LDFLAGS)
 
 # A *_wide.c file is built once for each vector width; see src/core/wide.h.
 WIDTHS := 4 $(if $(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null || true)),8 16)
+# A block of lanes is a loop of a few vectors, which GCC unrolls only when asked.
+UNROLL = $(if $(and $(filter %_wide.c,$<),$(filter -O2,$(OPTIMISE))),$(if $(filter __clang__,$(PREDEFINED)),,-fpeel-loops))
 WIDTH_FLAGS_8 = -mavx2 -mbmi2 -mpopcnt
 WIDTH_FLAGS_16 = $(WIDTH_FLAGS_8) -mavx512f -mavx512vl -mavx512dq -mavx512bw -mprefer-vector-width=512
 
@@ -92,7 +95,7 @@ ANALYSIS = $(call unless_full,-Xclang -analyzer-config -Xclang max-nodes=25000)
 # $(call source_rules,INFIX,FLAGS) compiles and lints a source.
 define source_rules
 $(BUILD)/%$(1).o: %.c $(BUILD)/flags.txt
-	$$(call say,cc,$$*$(1)) $$(COMPILE) $(2) -c $$< -o $$@
+	$$(call say,cc,$$*$(1)) $$(COMPILE) $(2) $$(UNROLL) -c $$< -o $$@
 
 $(BUILD)/%$(1).tidy: %.c $(C_HEADERS) $(wildcard .clang-tidy */.clang-tidy)
 	$$(call say,tidy,$$*$(1)) clang-tidy --quiet $$< -- $$(DIALECT) $(2) $$(ANALYSIS) -fno-caret-diagnostics && touch $$@

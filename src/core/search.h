@@ -43,6 +43,12 @@ void found_free(Found *found, const Allocator *allocator);
 // The edge of a view cone, as a cosine; -2 for all round.
 static inline float cone_cosine(double fov) { return fov >= 2 * MATHS_PI ? -2 : (float)maths_cos(fov * 0.5); }
 
+// A little more than the radius, so that neither rounding in the cell arithmetic nor a squared distance that underflows
+// loses anybody.
+static inline float search_reach(float radius, float coordinate, float size) {
+    return radius * 1.0001f + (fabsf(coordinate) + size) * 1e-6f + 1e-20f;
+}
+
 static inline bool in_cone(Vec forward, float cosine, Vec offset) {
     return vec_dot(forward, offset) >= cosine * vec_length(offset);
 }
@@ -57,24 +63,17 @@ bool filter_passes_labels(const Agents *agents, const Filter *filter, uint32_t r
 typedef struct LaneSearch {
     LANE_ARRAY(uint32_t, asker); // ranks
     LANE_ARRAY(float, radius);   // negative for a lane that asks nothing
+    LANE_ARRAY(float, pos[3]);   // the search fills these in, and the rest
     LANE_ARRAY(uint32_t, found);
     size_t start[LANES]; // in `ranks`
     RankList ranks;
     int count;
 } LaneSearch;
 
-// Columns of one slot of a neighbour loop: each lane's n-th neighbour.
-typedef struct PairColumns {
-    float *offset[3], *vel[3];
-} PairColumns;
-
 typedef struct SearchCode {
     // Appends the ranks within `radius` of `pos`, but for `skip`.
     bool (*around)(const Grid *grid, const Space *space, Vec pos, float radius, uint32_t skip, RankList *ranks);
     bool (*lanes)(const Grid *grid, const Space *space, LaneSearch *search);
-    // Reads neighbour `lists[lane][slot]` for whole blocks of lanes, which stand at `pos`.
-    void (*gather)(const Grid *grid, const Space *space, const uint32_t *const *lists, size_t slot, int count,
-                   const float *const pos[3], const PairColumns *columns);
 } SearchCode;
 
 WIDE_DECLARE(SearchCode, SEARCH_CODE);

@@ -12,6 +12,8 @@
 #include <immintrin.h>
 #endif
 
+#define HOT static inline __attribute__((always_inline))
+
 typedef float Floats __attribute__((vector_size(WIDTH * 4)));
 typedef int32_t Ints __attribute__((vector_size(WIDTH * 4)));
 typedef float Floats4 __attribute__((vector_size(16)));
@@ -46,17 +48,36 @@ static inline unsigned floats_at_most(Floats v, float most) {
 #endif
 }
 
-// Appends first + n for each set bit n, and returns the new end. Writes up to WIDTH items, none above first + WIDTH.
+// The numbers of a byte's set bits, one in each byte of the result.
+#define BIT_PLACE(bits, n) ((uint64_t)((bits) >> (n)&1) * (n) << 8 * __builtin_popcount((bits) & ((1 << (n)) - 1)))
+#define PLACES_1(b)                                                                                             \
+    BIT_PLACE(b, 1) | BIT_PLACE(b, 2) | BIT_PLACE(b, 3) | BIT_PLACE(b, 4) | BIT_PLACE(b, 5) | BIT_PLACE(b, 6) | \
+        BIT_PLACE(b, 7)
+#define PLACES_4(b) PLACES_1(b), PLACES_1((b) + 1), PLACES_1((b) + 2), PLACES_1((b) + 3)
+#define PLACES_16(b) PLACES_4(b), PLACES_4((b) + 4), PLACES_4((b) + 8), PLACES_4((b) + 12)
+#define PLACES_64(b) PLACES_16(b), PLACES_16((b) + 16), PLACES_16((b) + 32), PLACES_16((b) + 48)
+
+// Appends first + n for each set bit n of a block's, and returns the new end. Writes up to a block of items, none above
+// first + LANE_BLOCK.
 static inline uint32_t *append_set_bits(uint32_t *out, unsigned bits, uint32_t first) {
 #if WIDTH == 16
     Ints indices = (Ints){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15} + (int32_t)first;
     _mm512_storeu_si512(out, _mm512_maskz_compress_epi32((__mmask16)bits, (__m512i)indices));
     return out + __builtin_popcount(bits);
+#elif WIDTH == 8
+    static const uint64_t PLACES[256] = {PLACES_64(0), PLACES_64(64), PLACES_64(128), PLACES_64(192)};
+    Ints base = (Ints){0} + (int32_t)first;
+    Ints low = (Ints)_mm256_cvtepu8_epi32(_mm_loadu_si64(&PLACES[bits & 255])) + base;
+    Ints high = (Ints)_mm256_cvtepu8_epi32(_mm_loadu_si64(&PLACES[bits >> 8])) + base + 8;
+    memcpy(out, &low, sizeof low);
+    memcpy(out + __builtin_popcountl(bits & 255), &high, sizeof high);
+    return out + __builtin_popcountl(bits);
 #else
     static const Uints4 SET_BITS[16] = {{0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
                                         {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
     static const uint8_t BIT_COUNTS[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
-    for (unsigned part = 0; part < WIDTH; part += 4) {
+#pragma GCC unroll 4
+    for (unsigned part = 0; part < LANE_BLOCK; part += 4) {
         Uints4 indices = SET_BITS[bits >> part & 15] + (first + part);
         memcpy(out, &indices, sizeof indices);
         out += BIT_COUNTS[bits >> part & 15];
@@ -65,12 +86,20 @@ static inline uint32_t *append_set_bits(uint32_t *out, unsigned bits, uint32_t f
 #endif
 }
 
-// Reads record `index[lane][slot]` of four floats for lanes `first`, `first` + 4 ..., side by side.
-static inline Floats gather_row(const float *records, const uint32_t *const *index, size_t slot, int first) {
+// Whether each of these is one more than the last, so that what they index can be read as whole vectors.
+static inline bool lanes_count_up(const uint32_t *indices, int count) {
+    uint32_t first = indices[0], differences = 0;
+#pragma omp simd reduction(| : differences)
+    for (int i = 0; i < count; i++) differences |= (indices[i] - (uint32_t)i) ^ first;
+    return !differences;
+}
+
+// Reads four floats of record `index[lane][slot]` for lanes `first`, `first` + 4 ..., side by side.
+HOT Floats gather_row(const float *records, size_t stride, const uint32_t *const *index, size_t slot, int first) {
     Floats4 parts[WIDTH / 4];
 #pragma GCC unroll 4
     for (int part = 0; part < WIDTH / 4; part++)
-        memcpy(&parts[part], records + (size_t)index[first + 4 * part][slot] * 4, sizeof parts[0]);
+        memcpy(&parts[part], records + (size_t)index[first + 4 * part][slot] * stride, sizeof parts[0]);
 #if WIDTH == 16
     __m512 low = _mm512_insertf32x4(_mm512_castps128_ps512(parts[0]), parts[1], 1);
     return _mm512_insertf32x4(_mm512_insertf32x4(low, parts[2], 2), parts[3], 3);
@@ -94,10 +123,11 @@ static inline Floats gather_row(const float *records, const uint32_t *const *ind
 #define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, PICK4(__VA_ARGS__, 0))
 #endif
 
-// Reads record `index[lane][slot]` of four floats for each of WIDTH lanes, as four columns.
-static inline void gather_records(const float *records, const uint32_t *const *index, size_t slot, Floats columns[4]) {
-    Floats a = gather_row(records, index, slot, 0), b = gather_row(records, index, slot, 1);
-    Floats c = gather_row(records, index, slot, 2), d = gather_row(records, index, slot, 3);
+// Reads four floats of record `index[lane][slot]` for each of WIDTH lanes, as four columns. Records are `stride` apart.
+HOT void gather_records(const float *records, size_t stride, const uint32_t *const *index, size_t slot,
+                        Floats columns[4]) {
+    Floats a = gather_row(records, stride, index, slot, 0), b = gather_row(records, stride, index, slot, 1);
+    Floats c = gather_row(records, stride, index, slot, 2), d = gather_row(records, stride, index, slot, 3);
     Floats ab_low = SHUFFLE(a, b, 0, 4, 1, 5), ab_high = SHUFFLE(a, b, 2, 6, 3, 7);
     Floats cd_low = SHUFFLE(c, d, 0, 4, 1, 5), cd_high = SHUFFLE(c, d, 2, 6, 3, 7);
     columns[0] = SHUFFLE(ab_low, cd_low, 0, 1, 4, 5);

@@ -9,6 +9,7 @@
 //   term.c        what the compiler knows of a Lua value: a mask for each type that it may have, and the payloads
 //   walk.c        follows the bytecode; paths.c turns its branches into masks, and calls.c inlines its calls
 //   loops.c       loops, as regions with carried values
+//   counters.c    counts of neighbours, without doubles
 //   choices.c     tables and functions that differ by lane
 //   lower_*.c     operators, members and built-in functions
 //   captures.c    upvalues and module fields, and the guards that notice when they change

@@ -173,6 +173,8 @@ static State *keep_exits(Compiler *c, Loop *loop) {
 }
 
 static Node exported(Compiler *c, Node node) {
+    Node count = graph_count_after_loop(c->graph, node);
+    if (count) return count;
     const NodeInfo *info = node_info(c->graph, node);
     return graph_pin(c->graph, (NodeInfo){OP_EXPORTED, 1, info->wide, .clean = info->clean, .args = {node}});
 }

@@ -1,72 +1,21 @@
-// Neighbour loops go slot by slot: every lane's first neighbour, then every lane's second. For the length of the loop
-// the lanes are ordered by how many neighbours they have, so those still in it are always the first so many.
-#include <stdlib.h>
-
+// Neighbour loops, which go slot by slot with their lanes in another order: see core/slots.h.
 #include "kernel/program.h"
-
-// Floats of gathered columns that are kept for the batch's other behaviours. Slots past that are gathered each time.
-enum { KEPT_FLOATS = 48 * 1024, COUNTED_SORT = 512 };
 
 void pairs_free(Pairs *pairs, const Allocator *allocator) {
     if (!pairs) return;
     ARRAY_FREE(allocator, pairs->search.ranks);
-    memory_free_aligned(allocator, pairs->columns);
+    slots_free(&pairs->slots, allocator);
     memory_free_aligned(allocator, pairs);
 }
 
 static Pairs *pairs_in(Pairs **place, const Allocator *allocator) {
     if (!*place && !(*place = memory_new_aligned(allocator, sizeof(Pairs)))) return NULL;
-    Pairs *pairs = *place;
-    if (!pairs->columns)
-        pairs->columns = memory_new_aligned(allocator, (KEPT_FLOATS + MOTION_PARTS * LANES) * sizeof(float));
-    pairs->batch = pairs->slots_kept = 0;
-    return pairs->columns ? pairs : NULL;
+    (*place)->batch = 0;
+    return *place;
 }
 
-// ---- Ordering the lanes ----
-
-static int by_key_falling(const void *a, const void *b) {
-    uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
-    return (first < second) - (first > second);
-}
-
-static void order_by_sorting(Pairs *pairs) {
-    uint64_t keys[LANES];
-    int count = pairs->search.count;
-    for (int i = 0; i < count; i++) keys[i] = (uint64_t)pairs->search.found[i] << 32 | (uint32_t)i;
-    qsort(keys, (size_t)count, sizeof keys[0], by_key_falling);
-    for (int i = 0; i < count; i++) pairs->order[i] = (uint32_t)keys[i];
-}
-
-static void order_by_counting(Pairs *pairs, uint32_t most) {
-    uint16_t starts[COUNTED_SORT + 1];
-    const uint32_t *found = pairs->search.found;
-    int count = pairs->search.count;
-    memset(starts, 0, (most + 2) * sizeof starts[0]);
-    for (int i = 0; i < count; i++) starts[most - found[i] + 1]++;
-    for (uint32_t fewer = 0; fewer < most; fewer++) starts[fewer + 1] += starts[fewer];
-    for (int i = 0; i < count; i++) pairs->order[starts[most - found[i]]++] = (uint32_t)i;
-}
-
-// Spare lanes of a block read on past the end of a list, so there must be ranks to find there.
 static bool order_lanes(Pairs *pairs, const World *world) {
-    LaneSearch *search = &pairs->search;
-    uint32_t most = 0;
-    int count = search->count;
-#pragma omp simd reduction(max : most)
-    for (int i = 0; i < count; i++) most = search->found[i] > most ? search->found[i] : most;
-    if (!ARRAY_RESERVE(world->allocator, search->ranks, search->ranks.count + most + 1)) return false;
-    memset(search->ranks.items + search->ranks.count, 0, most * sizeof(uint32_t));
-    if (most < COUNTED_SORT)
-        order_by_counting(pairs, most);
-    else
-        order_by_sorting(pairs);
-    for (int i = 0; i < count; i++) {
-        pairs->counts[i] = search->found[pairs->order[i]];
-        pairs->lists[i] = search->ranks.items + search->start[pairs->order[i]];
-    }
-    for (int i = count; i < whole_blocks(count); i++) pairs->lists[i] = search->ranks.items;
-    return true;
+    return WIDE_PICK(SLOT_CODE, world->width)->order(&pairs->slots, &pairs->search, &world->grid, &world->space);
 }
 
 // ---- Searching ----
@@ -88,7 +37,7 @@ static void read_askers(const Instruction *instruction, const Machine *machine, 
         for (int i = 0; i < LANE_BLOCK; i++) {
             LaneM asking = active[i] & -(rank[i] < agents) & -(radius[i] >= 0);
             float wanted = radius[i];
-            askers[block + i] = rank[i] & (uint32_t)asking;
+            askers[block + i] = rank[i] & -(uint32_t)(rank[i] < agents);
             radii[block + i] = asking ? wanted : -1;
         }
     }
@@ -129,11 +78,8 @@ static Pairs *search_plainly(const Instruction *instruction, Machine *machine, i
     memcpy(pairs->search.radius, radii, (size_t)whole_blocks(count) * sizeof *radii);
     if (!world->search_code->lanes(&world->grid, &world->space, &pairs->search) || !order_lanes(pairs, world))
         return NULL;
-    const float *coordinates[3] = {world->grid.xs, world->grid.ys, world->grid.zs};
-    for (int axis = 0; axis < (space_is_3d(&world->space) ? 3 : 2); axis++)
-        for (int i = 0; i < count; i++) pairs->pos[axis][i] = coordinates[axis][askers[pairs->order[i]]];
     pairs->batch = machine->batch;
-    pairs->most_in_range = pairs->counts[0] + 1;
+    pairs->most_in_range = slots_count(&pairs->slots) + 1;
     return pairs;
 }
 
@@ -168,16 +114,15 @@ static Pairs *search_one_by_one(const Instruction *instruction, Machine *machine
                 return NULL;
         }
         if (found->ranks.count > pairs->most_in_range) pairs->most_in_range = found->ranks.count;
+        pairs->search.radius[lane] = LANE(LaneF, instruction->in[SEARCH_RADIUS], lane);
+        for (int axis = 0; axis < 3; axis++)
+            pairs->search.pos[axis][lane] = LANE(LaneF, instruction->in[SEARCH_X + axis], lane);
         pairs->search.start[lane] = ranks->count;
         pairs->search.found[lane] = (uint32_t)found->near.count;
         for (size_t i = 0; i < found->near.count; i++)
             ranks->items[ranks->count++] = world->grid.rank[found->near.items[i].row];
     }
-    if (!order_lanes(pairs, world)) return NULL;
-    for (int axis = 0; axis < 3; axis++)
-        for (int i = 0; i < count; i++)
-            pairs->pos[axis][i] = LANE(LaneF, instruction->in[SEARCH_X + axis], (int)pairs->order[i]);
-    return pairs;
+    return order_lanes(pairs, world) ? pairs : NULL;
 }
 
 // ---- The loop ----
@@ -199,52 +144,55 @@ static void enter(const Moves *moves, Machine *machine, const uint32_t *order, i
 }
 
 // A lane's carried values are taken out as soon as it has finished, so what later slots do to them does not matter.
-static inline void leave(const Moves *moves, Machine *machine, const uint32_t *order, int first, int end) {
+// The CPU cannot guess how many lanes that is, so a vec's two floats go in one loop.
+static inline void leave(const Moves *moves, Machine *machine, const uint32_t *order, long first, long end) {
     for (const Move *move = moves->items, *last = ARRAY_END(*moves); move < last; move++) {
         if (move->wide) {
             const LaneQ *from = LANES_OF(LaneQ, move->from);
             LaneQ *to = LANES_OF(LaneQ, move->to);
-            for (int i = first; i < end; i++) to[order[i]] = from[i];
-        } else {
-            const LaneH *from = LANES_OF(LaneH, move->from);
-            LaneH *to = LANES_OF(LaneH, move->to);
-            for (int i = first; i < end; i++) to[order[i]] = from[i];
+            for (long i = first; i < end; i++) to[order[i]] = from[i];
+            continue;
+        }
+        const LaneH *from = LANES_OF(LaneH, move->from);
+        LaneH *to = LANES_OF(LaneH, move->to);
+        move += move + 1 < last && !move[1].wide;
+        const LaneH *also_from = LANES_OF(LaneH, move->from);
+        LaneH *also_to = LANES_OF(LaneH, move->to);
+        for (long i = first; i < end; i++) {
+            size_t lane = order[i];
+            to[lane] = from[i];
+            also_to[lane] = also_from[i];
         }
     }
 }
 
-// Points the loop's registers at this slot's columns. `used` counts the floats of the slots before it.
-static void read_slot(const LoopCode *loop, Machine *machine, Pairs *pairs, int live, size_t *used) {
+// Points the loop's registers at this slot's columns, which follow the last's. Returns where the next's start.
+static float *read_slot(const LoopCode *loop, Machine *machine, Slots *slots, float *columns) {
+    static const SlotColumn COLUMNS[MOTION_PARTS] = {SLOT_X, SLOT_Y, SLOT_Z, SLOT_VX, SLOT_VY, SLOT_VZ};
     const World *world = machine->world;
-    size_t stride = (size_t)whole_blocks(live), size = stride * (space_is_3d(&world->space) ? 6 : 4);
-    bool fits = *used + size <= KEPT_FLOATS;
-    float *first = pairs->columns + (fits ? *used : KEPT_FLOATS);
-    PairColumns columns = {{first, first + stride, first + 4 * stride},
-                           {first + 2 * stride, first + 3 * stride, first + 5 * stride}};
-    *used += size;
-    if (machine->slot >= pairs->slots_kept) {
-        const float *pos[3] = {pairs->pos[0], pairs->pos[1], pairs->pos[2]};
-        world->search_code->gather(&world->grid, &world->space, pairs->lists, machine->slot, live, pos, &columns);
-        pairs->slots_kept += fits;
+    size_t slot = machine->slot, stride = (size_t)whole_blocks(slots->live.items[slot]);
+    if (slot < slots->first || slot >= slots->end) {
+        machine->failed |= !WIDE_PICK(SLOT_CODE, world->width)->gather(slots, &world->grid, &world->space, slot);
+        if (machine->failed) return NULL;
     }
-    for (int axis = 0; axis < 3; axis++) {
-        machine->at[loop->pair_regs[MOTION_X + axis]] = (char *)columns.offset[axis];
-        machine->at[loop->pair_regs[MOTION_VX + axis]] = (char *)columns.vel[axis];
-    }
+    if (slot == slots->first) columns = slots->columns;
+    size_t count = slot_columns(&world->space);
+#pragma GCC unroll 6
+    for (int part = 0; part < MOTION_PARTS; part++)
+        if (COLUMNS[part] < count) machine->at[loop->pair_regs[part]] = (char *)(columns + COLUMNS[part] * stride);
+    return columns + count * stride;
 }
 
-static void run_slots(const LoopCode *loop, Machine *machine, Pairs *pairs, int count) {
-    int live = count;
-    size_t used = 0;
-    enter(&loop->entering, machine, pairs->order, count);
-    for (machine->slot = 0;; machine->slot++) {
-        int before = live;
-        while (live > 0 && pairs->counts[live - 1] <= machine->slot) live--;
+static void run_slots(const LoopCode *loop, Machine *machine, Slots *slots, int count) {
+    float *columns = NULL;
+    enter(&loop->entering, machine, slots->order, count);
+    machine->slot = 0;
+    for (int before = count, live; before > 0; before = live, machine->slot++) {
+        live = slots->live.items[machine->slot];
         if (live > 0 && !loop_goes_on(loop, machine, live)) live = 0;
-        leave(&loop->leaving, machine, pairs->order, live, before);
-        if (live == 0) return;
-        if (loop->reads_motion) read_slot(loop, machine, pairs, live, &used);
-        block_run(&loop->body, machine, live);
+        if (live > 0 && loop->reads_motion && !(columns = read_slot(loop, machine, slots, columns))) live = 0;
+        if (live < before) leave(&loop->leaving, machine, slots->order, live, before);
+        if (live > 0) block_run(&loop->body, machine, live);
     }
 }
 
@@ -260,6 +208,7 @@ void run_neighbours(const Instruction *instruction, Machine *machine, int count)
             memset(machine->at[move->to.reg], 0, (size_t)count * (move->wide ? sizeof(LaneQ) : sizeof(LaneH)));
         }
         machine->failed = true;
+        machine->finished = NULL;
         return;
     }
     machine->failed |= (machine->spent += (int64_t)pairs->most_in_range) > machine->kernel->budget;
@@ -268,20 +217,30 @@ void run_neighbours(const Instruction *instruction, Machine *machine, int count)
     const Pairs *outer_pairs = machine->pairs;
     size_t outer_slot = machine->slot;
     uint32_t origin[LANES];
-    for (int i = 0; outer_origin && i < count; i++) origin[i] = outer_origin[pairs->order[i]];
-    machine->origin = outer_origin ? origin : pairs->order;
+    for (int i = 0; outer_origin && i < count; i++) origin[i] = outer_origin[pairs->slots.order[i]];
+    machine->origin = outer_origin ? origin : pairs->slots.order;
     machine->pairs = pairs;
     machine->depth++;
-    run_slots(instruction->loop, machine, pairs, count);
+    run_slots(instruction->loop, machine, &pairs->slots, count);
     machine->depth--;
     machine->origin = outer_origin;
     machine->pairs = outer_pairs;
     machine->slot = outer_slot;
+    machine->finished = pairs;
+}
+
+void run_found(const Instruction *instruction, Machine *machine, int count) {
+    size_t size = (size_t)count * sizeof(LaneH);
+    if (machine->finished)
+        memcpy(LANES_OF(LaneH, instruction->out), machine->finished->search.found, size);
+    else
+        memset(LANES_OF(LaneH, instruction->out), 0, size);
 }
 
 void run_pair_rank(const Instruction *instruction, Machine *machine, int count) {
-    const uint32_t *const *lists = machine->pairs->lists;
+    const uint32_t *const *lists = machine->pairs->slots.lists;
     LaneH *ranks = LANES_OF(LaneH, instruction->out);
     size_t slot = machine->slot;
-    for (int i = 0; i < count; i++) ranks[i] = lists[i][slot];
+#pragma GCC unroll 4
+    for (long i = 0; i < count; i++) ranks[i] = lists[i][slot];
 }

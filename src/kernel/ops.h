@@ -24,12 +24,13 @@ typedef uint64_t LaneQ;
 #define PURE_OPS(ONE, TWO, THREE)                                                                                      \
     ONE(COPY_32, H, H, a)                                                                                              \
     ONE(COPY_64, Q, Q, a)                                                                                              \
-    THREE(SELECT_32, H, M, H, H, a ? b : c)                                                                            \
-    THREE(SELECT_64, Q, M, Q, Q, a ? b : c)                                                                            \
+    THREE(SELECT_32, H, M, H, H, a < 0 ? b : c)                                                                        \
+    THREE(SELECT_64, Q, M, Q, Q, a < 0 ? b : c)                                                                        \
                                                                                                                        \
     ONE(NOT, M, M, ~a)                                                                                                 \
     TWO(AND, M, M, M, a & b)                                                                                           \
     TWO(OR, M, M, M, a | b)                                                                                            \
+    TWO(SUB_H, H, H, H, a - b)                                                                                         \
     TWO(EQUAL_H, M, H, H, -(a == b))                                                                                   \
     TWO(LESS_H, M, M, M, -(a < b))                          /* as signed integers */                                   \
     TWO(EQUAL_Q, M, Q, Q, -(a == b))                                                                                   \
@@ -46,8 +47,8 @@ typedef uint64_t LaneQ;
     ONE(SQRT_F, F, F, sqrtf(a))                                                                                        \
     TWO(SQUARES_F, F, F, F, a * a + b * b)                                                                             \
     THREE(MUL_ADD_F, F, F, F, F, a * b + c)                 /* rounded twice, as the two apart */                      \
-    THREE(ADD_IF_F, F, M, F, F, a ? b + c : b)                                                                         \
-    THREE(SUB_IF_F, F, M, F, F, a ? b - c : b)                                                                         \
+    THREE(ADD_IF_F, F, M, F, F, a < 0 ? b + c : b)                                                                     \
+    THREE(SUB_IF_F, F, M, F, F, a < 0 ? b - c : b)                                                                     \
     TWO(LESS_F, M, F, F, -(a < b))                                                                                     \
     TWO(AT_MOST_F, M, F, F, -(a <= b))                                                                                 \
     TWO(EQUAL_F, M, F, F, -(a == b))                                                                                   \
@@ -64,7 +65,7 @@ typedef uint64_t LaneQ;
     TWO(SUB_D, D, D, D, a - b)                                                                                         \
     TWO(MUL_D, D, D, D, a * b)                                                                                         \
     TWO(DIV_D, D, D, D, a / b)                                                                                         \
-    THREE(ADD_IF_D, D, M, D, D, a ? b + c : b)                                                                         \
+    THREE(ADD_IF_D, D, M, D, D, a < 0 ? b + c : b)                                                                     \
     ONE(NEGATE_D, D, D, -a)                                                                                            \
     ONE(PLUS_ZERO_D, D, D, a + 0.0)                                                                                    \
     ONE(ABS_D, D, D, fabs(a))                                                                                          \
@@ -159,6 +160,7 @@ typedef uint64_t LaneQ;
     OTHER(PAIR, F)          /* of this slot's neighbour; n is a MotionPart, the offset in place of the position */     \
                                                                                                                        \
     OTHER(PAIR_RANK, H)     /* this slot's neighbour */                                                                \
+    OTHER(FOUND, H)         /* how many neighbours the loop just before had */                                         \
     OTHER(ROUTE, H)         /* an AskOutcome, with the answer for ANSWER_FLOAT; see lower_routes.c */                  \
     OTHER(AVOID, Q)         /* the address of a cell with the result of agent:avoid; see lower_avoidance.c */          \
                                                                                                                        \

@@ -2,20 +2,21 @@
 #include "kernel/program.h"
 
 // The same register may be read and written, but only lane for lane.
-#define EACH_BLOCK for (long block = 0; block < count; block += LANE_BLOCK)
+#define EACH_BLOCK(...) for (long block = 0; block < count; block += LANE_BLOCK, __VA_ARGS__)
 #define EACH_IN_BLOCK _Pragma("omp simd") for (long i = 0; i < LANE_BLOCK; i++)
 
 #define START_OUTPUT(Type) Lane##Type *const outs = LANES_OF(Lane##Type, instruction->out)
-#define START_INPUT(name, Type, n)                                              \
-    const Lane##Type *const name##s = LANES_OF(Lane##Type, instruction->in[n]); \
-    const long name##_lanes = instruction->in[n].lanes
-#define READ(name, Type) const Lane##Type name = (name##s + (block & name##_lanes))[i]
+#define START_INPUT(name, Type, n)                                        \
+    const Lane##Type *name##s = LANES_OF(Lane##Type, instruction->in[n]); \
+    const long name##_step = instruction->in[n].lanes & LANE_BLOCK
+#define NEXT(name) name##s += name##_step
+#define READ(name, Type) const Lane##Type name = name##s[i]
 
 #define ONE(name, Out, A, ...)                                                            \
     static void run_##name(const Instruction *instruction, Machine *machine, int count) { \
         START_OUTPUT(Out);                                                                \
         START_INPUT(a, A, 0);                                                             \
-        EACH_BLOCK EACH_IN_BLOCK {                                                        \
+        EACH_BLOCK(NEXT(a)) EACH_IN_BLOCK {                                               \
             READ(a, A);                                                                   \
             (outs + block)[i] = (__VA_ARGS__);                                            \
         }                                                                                 \
@@ -26,7 +27,7 @@
         START_OUTPUT(Out);                                                                \
         START_INPUT(a, A, 0);                                                             \
         START_INPUT(b, B, 1);                                                             \
-        EACH_BLOCK EACH_IN_BLOCK {                                                        \
+        EACH_BLOCK(NEXT(a), NEXT(b)) EACH_IN_BLOCK {                                      \
             READ(a, A);                                                                   \
             READ(b, B);                                                                   \
             (outs + block)[i] = (__VA_ARGS__);                                            \
@@ -39,7 +40,7 @@
         START_INPUT(a, A, 0);                                                             \
         START_INPUT(b, B, 1);                                                             \
         START_INPUT(c, C, 2);                                                             \
-        EACH_BLOCK EACH_IN_BLOCK {                                                        \
+        EACH_BLOCK(NEXT(a), NEXT(b), NEXT(c)) EACH_IN_BLOCK {                             \
             READ(a, A);                                                                   \
             READ(b, B);                                                                   \
             READ(c, C);                                                                   \
@@ -85,32 +86,43 @@ static void note_failed_results(const Operand *in, Machine *machine, int count) 
     }
 }
 
-static void run_result(const Instruction *instruction, Machine *machine, int count) {
-    if (machine->failures) note_failed_results(instruction->in, machine, count);
-    START_INPUT(has_vec, M, 0);
-    START_INPUT(x, F, 1);
-    START_INPUT(y, F, 2);
-    START_INPUT(z, F, 3);
-    START_INPUT(has_number, M, 4);
-    START_INPUT(number, F, 5);
-    const LaneCall call = *machine->call;
-    LaneM *exited = machine->exited, keeps_z = -space_is_3d(&machine->world->space);
-    EACH_BLOCK EACH_IN_BLOCK {
-        READ(has_vec, M);
-        READ(x, F);
-        READ(y, F);
-        READ(z, F);
-        READ(has_number, M);
-        READ(number, F);
-        LaneM out = exited[block + i] |=
-            (has_vec & ~(is_finite(x) & is_finite(y) & is_finite(z))) | (has_number & ~is_finite(number));
-        call.result[0][block + i] = x;
-        call.result[1][block + i] = y;
-        call.result[2][block + i] = keeps_z ? z : 0;
-        call.number[block + i] = number;
-        LaneM flags = out ? CALL_EXITED : (has_vec & RESULT_LINEAR) | (has_number & RESULT_ANGULAR);
-        call.flags[block + i] = (int)(block + i) < count ? (uint32_t)flags : 0;
+// Copies one float of the results, and exits where it is set and not finite.
+static void take_result(const Instruction *instruction, Machine *machine, int is_set, int operand, float *to,
+                        int count) {
+    START_INPUT(set, M, is_set);
+    START_INPUT(value, F, operand);
+    LaneM *exited = machine->exited;
+    if (instruction->in[operand].lanes == UNIFORM && is_finite(values[0])) {
+        const float same = values[0];
+        EACH_LANE (i, count) to[i] = same;
+        return;
     }
+    EACH_BLOCK(NEXT(set), NEXT(value)) EACH_IN_BLOCK {
+        READ(set, M);
+        READ(value, F);
+        (exited + block)[i] |= set & ~is_finite(value);
+        (to + block)[i] = value;
+    }
+}
+
+static void run_result(const Instruction *instruction, Machine *machine, int count) {
+    enum { HAS_VEC, X, HAS_NUMBER = X + 3, NUMBER };
+    const LaneCall call = *machine->call;
+    if (machine->failures) note_failed_results(instruction->in, machine, count);
+    for (int axis = 0; axis < 3; axis++) take_result(instruction, machine, HAS_VEC, X + axis, call.result[axis], count);
+    take_result(instruction, machine, HAS_NUMBER, NUMBER, call.number, count);
+    if (!space_is_3d(&machine->world->space) && (instruction->in[X + 2].lanes != UNIFORM || call.result[2][0] != 0))
+        EACH_LANE (i, count) call.result[2][i] = 0;
+    START_INPUT(has_vec, M, HAS_VEC);
+    START_INPUT(has_number, M, HAS_NUMBER);
+    const LaneM *exited = machine->exited;
+    EACH_BLOCK(NEXT(has_vec), NEXT(has_number)) EACH_IN_BLOCK {
+        READ(has_vec, M);
+        READ(has_number, M);
+        LaneM flags = (has_vec & RESULT_LINEAR) | (has_number & RESULT_ANGULAR);
+        (call.flags + block)[i] = (uint32_t)((exited + block)[i] < 0 ? CALL_EXITED : flags);
+    }
+    for (int i = count; i < whole_blocks(count); i++) call.flags[i] = 0;
 }
 
 #define ENTRY(name, ...) [OP_##name] = run_##name,

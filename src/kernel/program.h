@@ -2,6 +2,7 @@
 #ifndef DROVE_KERNEL_PROGRAM_H
 #define DROVE_KERNEL_PROGRAM_H
 
+#include "core/slots.h"
 #include "kernel/arena.h"
 #include "kernel/kernel.h"
 #include "kernel/ops.h"
@@ -136,16 +137,11 @@ static inline Column *usage_column(const Kernel *kernel, const ColumnUsage *usag
     return &usage_sheet(kernel, usage)->columns.items[usage->index];
 }
 
-// Each lane's neighbours, with the lanes ordered by how many they have, so that those still in a loop are a prefix.
+// A search, and its neighbours as a loop reads them.
 typedef struct Pairs {
     LaneSearch search;
-    LANE_ARRAY(uint32_t, order);
-    LANE_ARRAY(uint32_t, counts);
-    LANE_ARRAY(float, pos[3]);
-    const uint32_t *lists[LANES];
-    float *columns; // the first slots' PairColumns, and room for one more
-    uint64_t batch; // when it may be used again
-    size_t slots_kept;
+    Slots slots;
+    uint64_t batch;       // when it may be used again
     size_t most_in_range; // what the VM would charge a lane for the search
 } Pairs;
 
@@ -192,6 +188,8 @@ struct Machine {
     const Pairs *pairs;
     size_t slot;
 
+    const Pairs *finished; // of the last neighbour loop to end; NULL if it had no memory
+
     LANE_ARRAY(int32_t, exited);
 };
 
@@ -229,6 +227,7 @@ Execute run_route;         // lower_routes.c
 Execute run_loop;          // run.c
 Execute run_neighbours;    // neighbours.c
 Execute run_pair_rank;     // neighbours.c
+Execute run_found;         // neighbours.c
 // Also counts the cost of one more time round.
 bool loop_goes_on(const LoopCode *loop, Machine *machine, int count);
 void count_exits(const Instruction *exit, const Machine *machine, int count); // before the lanes are marked

@@ -1,4 +1,5 @@
 // Single queries and the lane search, at each width, against looking at every agent.
+#include "core/slots.h"
 #include "world_fixture.h"
 
 enum { AGENTS = 300, MOST_AGENTS = 1000, QUERIES = 60 };
@@ -137,36 +138,53 @@ static void check_between_steps(Trial *trial) {
     }
 }
 
-static void check_gather(const World *world, const LaneSearch *lanes) {
-    LANE_ARRAY(float, pos[3]) = {0};
-    LANE_ARRAY(float, out[6]);
-    const uint32_t *lists[LANES], nobody = 0;
+static void check_slot(const World *world, const LaneSearch *lanes, const Slots *slots, size_t slot,
+                       const float *columns) {
     bool is_3d = space_is_3d(&world->space);
-    for (int i = 0; i < LANES; i++) {
-        lists[i] = i < lanes->count && lanes->found[i] ? lanes->ranks.items + lanes->start[i] : &nobody;
-        Vec own = grid_pos(&world->grid, is_3d, i < lanes->count ? lanes->asker[i] : 0);
-        pos[0][i] = own.x, pos[1][i] = own.y, pos[2][i] = own.z;
-    }
-    world->search_code->gather(&world->grid, &world->space, lists, 0, lanes->count,
-                               (const float *[]){pos[0], pos[1], pos[2]},
-                               &(PairColumns){{out[0], out[1], out[2]}, {out[3], out[4], out[5]}});
-    for (int i = 0; i < lanes->count; i++) {
-        Vec own = {pos[0][i], pos[1][i], pos[2][i]}, other = grid_pos(&world->grid, is_3d, lists[i][0]);
-        EXPECT(vec_equal((Vec){out[0][i], out[1][i], is_3d ? out[2][i] : 0}, space_offset(&world->space, own, other)));
-        EXPECT(
-            vec_equal((Vec){out[3][i], out[4][i], is_3d ? out[5][i] : 0}, grid_vel(&world->grid, is_3d, lists[i][0])));
+    int live = slots->live.items[slot];
+    size_t stride = (size_t)whole_blocks(live);
+    for (int place = 0; place < lanes->count; place++)
+        EXPECT((lanes->found[slots->order[place]] > slot) == (place < live));
+    for (int place = 0; place < live; place++) {
+        const float *at = columns + place;
+        uint32_t lane = slots->order[place], rank = lanes->ranks.items[lanes->start[lane] + slot];
+        Vec own = grid_pos(&world->grid, is_3d, lanes->asker[lane]), other = grid_pos(&world->grid, is_3d, rank);
+        Vec offset = {at[SLOT_X * stride], at[SLOT_Y * stride], is_3d ? at[SLOT_Z * stride] : 0};
+        Vec vel = {at[SLOT_VX * stride], at[SLOT_VY * stride], is_3d ? at[SLOT_VZ * stride] : 0};
+        EXPECT(slots->lists[place][slot] == rank);
+        EXPECT(vec_equal(offset, space_offset(&world->space, own, other)));
+        EXPECT(vec_equal(vel, grid_vel(&world->grid, is_3d, rank)));
     }
 }
 
-static void check_lanes(Trial *trial) {
+static void check_slots(const World *world, LaneSearch *lanes) {
+    const SlotCode *code = WIDE_PICK(SLOT_CODE, world->width);
+    Slots slots = {0};
+    size_t used = 0;
+    EXPECT(code->order(&slots, lanes, &world->grid, &world->space));
+    EXPECT(slots_count(&slots) == lanes->found[slots.order[0]]);
+    for (size_t slot = 0; slot < slots_count(&slots); slot++) {
+        if (slot == slots.end) {
+            EXPECT(code->gather(&slots, &world->grid, &world->space, slot));
+            used = 0;
+        }
+        check_slot(world, lanes, &slots, slot, slots.columns + used);
+        used += slot_columns(&world->space) * (size_t)whole_blocks(slots.live.items[slot]);
+    }
+    slots_free(&slots, world->allocator);
+}
+
+// A batch as a step makes it has ranks in a row and one radius; a nested loop has anything.
+static void check_some_lanes(Trial *trial, bool as_a_batch) {
     World *world = &trial->world;
     const Grid *grid = &world->grid;
     bool is_3d = space_is_3d(&world->space);
     LaneSearch lanes = {.count = LANES - (int)pick(&trial->random, 20)};
     world->stepping = true;
     for (int i = 0; i < lanes.count; i++) {
-        lanes.asker[i] = pick(&trial->random, grid->count);
+        lanes.asker[i] = as_a_batch ? (uint32_t)i + 3 : pick(&trial->random, grid->count);
         lanes.radius[i] = i % 13 ? any_radius(trial, grid_pos(grid, is_3d, lanes.asker[i])) : -1;
+        if (as_a_batch) lanes.radius[i] = world->strip * (lanes.count % 2 ? 0.9f : 2.5f);
     }
     EXPECT(world->search_code->lanes(grid, &world->space, &lanes));
     for (int i = 0; i < lanes.count; i++) {
@@ -177,8 +195,13 @@ static void check_lanes(Trial *trial) {
         EXPECT(lanes.found[i] == count);
         for (size_t n = 0; n < count; n++) EXPECT(lanes.ranks.items[lanes.start[i] + n] == grid->rank[expected[n].row]);
     }
-    check_gather(world, &lanes);
+    check_slots(world, &lanes);
     ARRAY_FREE(world->allocator, lanes.ranks);
+}
+
+static void check_lanes(Trial *trial) {
+    check_some_lanes(trial, false);
+    check_some_lanes(trial, true);
 }
 
 static void in_every_world(void (*check)(Trial *trial)) {

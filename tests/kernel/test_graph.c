@@ -125,7 +125,32 @@ START_TEST(what_does_not_depend_on_a_loop_is_placed_outside_it) {
 }
 END_TEST
 
+// What is left of `count = count + step`, for every neighbour or only under a branch.
+static Node counted(double first, double step, bool under_a_branch) {
+    graph_open_region(&graph, true);
+    Node count = graph_pin(&graph, (NodeInfo){OP_CARRIED, 2, true, .args = {graph_double(&graph, first)}});
+    Node branch = op2(OP_LESS_F, graph_pin(&graph, (NodeInfo){.op = OP_PAIR}), NEVER);
+    Node next =
+        graph_select(&graph, under_a_branch ? branch : ALWAYS, op2(OP_ADD_D, count, graph_double(&graph, step)), count);
+    node_info(&graph, count)->args[1] = next;
+    graph_close_region(&graph);
+    return graph_count_after_loop(&graph, count);
+}
+
+START_TEST(neighbours_are_counted_without_doubles_where_that_is_exact) {
+    start();
+    ck_assert_int_eq(node_op(&graph, node_arg(&graph, counted(0, 1, false), 0)), OP_FOUND);
+    Node tally = node_arg(&graph, node_arg(&graph, counted(0, 1, true), 0), 0);
+    ck_assert_int_eq(node_op(&graph, node_arg(&graph, tally, 1)), OP_SUB_H);
+    ck_assert_int_eq(node_op(&graph, counted(-3, 1, false)), OP_ADD_D);
+    ck_assert_int_eq(counted(0.1, 1, false), NO_NODE);
+    ck_assert_int_eq(counted(-0.0, 1, false), NO_NODE);
+    ck_assert_int_eq(counted(0, 0.1, true), NO_NODE);
+    finish();
+}
+END_TEST
+
 SUITE("graph", constants_fold_and_equal_operations_are_one_node, the_arms_of_a_branch_join_into_their_parent,
       a_double_is_narrowed_only_where_the_bits_stay, a_float_is_compared_with_any_constant_as_a_float,
       common_forms_take_cheaper_operations, a_zero_keeps_its_sign_unless_it_cannot_show,
-      what_does_not_depend_on_a_loop_is_placed_outside_it)
+      what_does_not_depend_on_a_loop_is_placed_outside_it, neighbours_are_counted_without_doubles_where_that_is_exact)

@@ -41,6 +41,10 @@ const Productions STATEMENTS[] = {
          "for $int = #RULES, 1, -1 do\nlocal $list = RULES[`1]\n@loop_body\nend",
          "for _, $any in ipairs(MIXED) do\n@loop_body\nend"),
     RULE("statement", 7, NESTS | LOOPS, "for $other, $vec in agent:neighbours(@radius@options) do\n@loop_body\nend"),
+    RULE("statement", 2, NESTS | LOOPS,
+         "local $int = 0\nfor $other, $vec in agent:neighbours(@radius@options) do\n`1 = `1 + 1\n@loop_body\nend",
+         "local $int = @small\nfor $other, $vec in agent:neighbours(@radius@options) do\n"
+         "@jump\nif @test then `1 = 1 + `1 end\nend"),
     RULE("statement", 3, NESTS | LOOPS, "for $other, $=vec in ?other:neighbours(@radius@options) do\n@loop_body\nend",
          "for $other in agent:neighbours(@radius) do\n@loop_body\nend",
          "for $other, $vec in agent:neighbours(math.huge, { limit = @small }) do\n@loop_body\nend",

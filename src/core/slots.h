@@ -1,0 +1,41 @@
+// A batch's neighbours, slot by slot: every lane's first, then every lane's second. The lanes are put in order of how
+// many they have, so those with one in a slot are always the first so many.
+#ifndef DROVE_CORE_SLOTS_H
+#define DROVE_CORE_SLOTS_H
+
+#include "core/search.h"
+
+typedef struct Slots {
+    LANE_ARRAY(uint32_t, order); // the search's lane at each place
+    LANE_ARRAY(float, pos[3]);
+    const uint32_t *lists[LANES]; // of ranks. A lane may be read past its end, as far as any in its block goes
+    ARRAY(uint16_t) live;         // how many lanes have a neighbour in each slot, and then a 0
+    float reach;                  // no neighbour is farther
+
+    // The offsets and velocities in slots [first, end).
+    size_t first, end;
+    float *columns;
+    size_t capacity;
+} Slots;
+
+// A slot's columns lie one after another, each as long as its lanes' whole blocks. 2D has only the first four.
+typedef enum SlotColumn { SLOT_X, SLOT_Y, SLOT_VX, SLOT_VY, SLOT_Z, SLOT_VZ, SLOT_COLUMNS } SlotColumn;
+
+static inline size_t slot_columns(const Space *space) { return space_is_3d(space) ? SLOT_COLUMNS : SLOT_Z; }
+static inline size_t slots_count(const Slots *slots) { return slots->live.count - 1; }
+
+static inline void slots_free(Slots *slots, const Allocator *allocator) {
+    ARRAY_FREE(allocator, slots->live);
+    memory_free_aligned(allocator, slots->columns);
+}
+
+// Both return false when memory ran out.
+typedef struct SlotCode {
+    bool (*order)(Slots *slots, LaneSearch *search, const Grid *grid, const Space *space);
+    // Fills the columns from slot `first`, for as many as are worth keeping at once.
+    bool (*gather)(Slots *slots, const Grid *grid, const Space *space, size_t first);
+} SlotCode;
+
+WIDE_DECLARE(SlotCode, SLOT_CODE);
+
+#endif

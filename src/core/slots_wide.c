@@ -1,0 +1,140 @@
+// Orders a batch's lanes by their counts, and turns their lists of neighbours into columns.
+#include "core/slots.h"
+
+#include "core/simd.h"
+
+// What is gathered at once: it should stay in the second-level cache for the batch's other behaviours.
+enum { MOST_FLOATS = 80 * 1024 };
+
+// ---- Ordering ----
+
+HOT void place_lanes(Slots *slots, const LaneSearch *search, bool is_3d) {
+    const uint32_t *ranks = search->ranks.items;
+    uint16_t *next = slots->live.items;
+#pragma GCC unroll 2
+    for (long lane = search->count; lane-- > 0;) {
+        size_t place = --next[search->found[lane]];
+        slots->order[place] = (uint32_t)lane;
+        slots->lists[place] = ranks + search->start[lane];
+        slots->pos[0][place] = search->pos[0][lane];
+        slots->pos[1][place] = search->pos[1][lane];
+        if (is_3d) slots->pos[2][place] = search->pos[2][lane];
+    }
+}
+
+static float largest_radius(const LaneSearch *search) {
+    int32_t most = 0; // floats that are not negative sort as their bits do
+    float radius;
+#pragma omp simd reduction(max : most)
+    for (int i = 0; i < search->count; i++) {
+        int32_t bits;
+        memcpy(&bits, &search->radius[i], sizeof bits);
+        most = bits > most ? bits : most;
+    }
+    memcpy(&radius, &most, sizeof radius);
+    return radius;
+}
+
+// A counting sort. Each count's places are given out from the back, which leaves how many lanes have more.
+static bool order(Slots *slots, LaneSearch *search, const Grid *grid, const Space *space) {
+    RankList *ranks = &search->ranks;
+    uint32_t most = 0;
+    int count = search->count;
+#pragma omp simd reduction(max : most)
+    for (int i = 0; i < count; i++) most = search->found[i] > most ? search->found[i] : most;
+    if (!ARRAY_RESERVE(grid->allocator, *ranks, ranks->count + most + 1) ||
+        !ARRAY_RESERVE(grid->allocator, slots->live, (size_t)most + 1))
+        return false;
+    memset(ranks->items + ranks->count, 0, most * sizeof(uint32_t));
+    uint16_t *ends = memset(slots->live.items, 0, ((size_t)most + 1) * sizeof *ends);
+#pragma GCC unroll 4
+    for (long i = 0; i < count; i++) ends[search->found[i]]++;
+    for (uint32_t found = most; found > 0; found--) ends[found - 1] += ends[found];
+    if (space_is_3d(space))
+        place_lanes(slots, search, true);
+    else
+        place_lanes(slots, search, false);
+    for (int i = count; i < whole_blocks(count); i++) slots->lists[i] = ranks->items;
+    slots->live.count = (size_t)most + 1;
+    slots->reach = largest_radius(search);
+    slots->first = slots->end = 0;
+    return true;
+}
+
+// ---- Gathering ----
+
+// Takes one vector of lanes through all its slots, so that its lists and positions stay in registers.
+HOT void gather_lanes(const Slots *slots, const Grid *grid, size_t lane, size_t end, bool is_3d, const Vec *wrap) {
+    const uint32_t *lists[WIDTH];
+#pragma GCC unroll 16
+    for (int i = 0; i < WIDTH; i++) lists[i] = slots->lists[lane + (size_t)i];
+    const Floats x = floats_load(slots->pos[0] + lane), y = floats_load(slots->pos[1] + lane);
+    const Floats z = floats_load(slots->pos[2] + lane);
+    const float *planar = &grid->planar->x, *depth = &grid->depth->z;
+    const uint16_t *live = slots->live.items;
+    const Vec size = wrap ? *wrap : (Vec){0, 0, 0};
+    float *out = slots->columns + lane;
+    for (size_t slot = slots->first; slot < end; slot++) {
+        size_t stride = ((size_t)live[slot] + LANE_BLOCK - 1) / LANE_BLOCK * LANE_BLOCK;
+        Floats level[4], deep[4];
+        gather_records(planar, 4, lists, slot, level);
+        if (is_3d) gather_records(depth, 2, lists, slot, deep);
+        floats_store(out + SLOT_X * stride, wrap ? floats_wrap_difference(level[0] - x, size.x) : level[0] - x);
+        floats_store(out + SLOT_Y * stride, wrap ? floats_wrap_difference(level[1] - y, size.y) : level[1] - y);
+        floats_store(out + SLOT_VX * stride, level[2]);
+        floats_store(out + SLOT_VY * stride, level[3]);
+        if (is_3d) {
+            floats_store(out + SLOT_Z * stride, wrap ? floats_wrap_difference(deep[0] - z, size.z) : deep[0] - z);
+            floats_store(out + SLOT_VZ * stride, deep[1]);
+        }
+        out += (is_3d ? SLOT_COLUMNS : SLOT_Z) * stride;
+    }
+}
+
+static bool near_an_edge(const float *pos, float radius, float size) {
+    Floats own = floats_load(pos);
+    float reach = search_reach(radius, size, size);
+    return floats_at_most(own, reach) | floats_at_most(size - own, reach);
+}
+
+HOT void gather_slots(const Slots *slots, const Grid *grid, const Space *space, bool is_3d) {
+    const Vec *size = &space->size;
+    size_t end = slots->end;
+    for (size_t lane = 0; lane < slots->live.items[slots->first]; lane += WIDTH) {
+        while (slots->live.items[end - 1] <= lane) end--;
+        if (space->edges == EDGES_WRAP && (near_an_edge(slots->pos[0] + lane, slots->reach, size->x) ||
+                                           near_an_edge(slots->pos[1] + lane, slots->reach, size->y) ||
+                                           (is_3d && near_an_edge(slots->pos[2] + lane, slots->reach, size->z))))
+            gather_lanes(slots, grid, lane, end, is_3d, size);
+        else
+            gather_lanes(slots, grid, lane, end, is_3d, NULL);
+    }
+}
+
+static bool make_room(Slots *slots, const Allocator *allocator, size_t floats) {
+    if (floats <= slots->capacity) return true;
+    size_t capacity = floats * 2 < MOST_FLOATS ? floats * 2 : MOST_FLOATS;
+    memory_free_aligned(allocator, slots->columns);
+    slots->columns = memory_new_aligned(allocator, capacity * sizeof(float));
+    slots->capacity = slots->columns ? capacity : 0;
+    return slots->columns != NULL;
+}
+
+static bool gather(Slots *slots, const Grid *grid, const Space *space, size_t first) {
+    size_t floats = 0, end = first;
+    for (; end < slots_count(slots); end++) {
+        size_t more = slot_columns(space) * (size_t)whole_blocks(slots->live.items[end]);
+        if (floats + more > MOST_FLOATS) break;
+        floats += more;
+    }
+    slots->first = slots->end = first;
+    if (!make_room(slots, grid->allocator, floats)) return false;
+    slots->end = end;
+    if (space_is_3d(space))
+        gather_slots(slots, grid, space, true);
+    else
+        gather_slots(slots, grid, space, false);
+    return true;
+}
+
+const SlotCode WIDE(SLOT_CODE) = {order, gather};
