@@ -82,7 +82,9 @@ static inline float shrink(float x, float y, float most) {
 static inline float wrap(float v) { return v + (v < 0 ? side : 0) - (v >= side ? side : 0); }
 
 static void move(void) {
+#ifndef __clang__
 #pragma GCC ivdep
+#endif
     for (int i = 0; i < agents; i++) {
         float k = shrink(next.vx[i], next.vy[i], MAX_ACCEL) * DT;
         float vx = cur.vx[i] + next.vx[i] * k, vy = cur.vy[i] + next.vy[i] * k;
