@@ -155,12 +155,16 @@ static void keep_nearest(Found *found, size_t limit) {
     if (count > limit) found->near.count = limit;
 }
 
-// Starts where about half as many again as are wanted should be, and widens until enough are.
+float nearest_first_radius(const World *world, uint32_t limit) {
+    return world->strip * sqrtf(((float)limit * 1.5f + 3) / STRIP_NEIGHBOURS);
+}
+
+// Widens until enough are found.
 static bool search_nearest(const Sieve *sieve, Found *found) {
     const Query *query = sieve->query;
-    float radius = sieve->world->strip * sqrtf(((float)query->filter.limit * 1.5f + 3) / STRIP_NEIGHBOURS);
+    float radius = nearest_first_radius(sieve->world, query->filter.limit);
     for (;;) {
-        if (radius * 1.3f > query->radius || radius > 4 * SPACE_LIMIT) radius = query->radius;
+        radius = nearest_radius_within(radius, query->radius);
         if (!collect(sieve, radius, found)) return false;
         if (found->near.count >= query->filter.limit || radius == query->radius) break;
         bool nobody_farther = found->ranks.count == sieve->world->grid.count;

@@ -57,6 +57,13 @@ static inline bool in_cone(Vec forward, float cosine, Vec offset) {
 // order is that of the ranks. Between steps it is by id, so that it cannot depend on when the grid was last built.
 bool search(const World *world, const Query *query, Found *found);
 
+// A search for the nearest few starts where about half as many again should be, and goes to its whole radius once that
+// is little more.
+float nearest_first_radius(const World *world, uint32_t limit);
+static inline float nearest_radius_within(float radius, float whole) {
+    return radius * 1.3f > whole || radius > 4 * SPACE_LIMIT ? whole : radius;
+}
+
 bool filter_passes_labels(const Agents *agents, const Filter *filter, uint32_t row);
 
 // Every lane's neighbours within its own radius, with no filter.

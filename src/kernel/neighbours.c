@@ -125,6 +125,31 @@ static Pairs *search_one_by_one(const Instruction *instruction, Machine *machine
     return order_lanes(pairs, world) ? pairs : NULL;
 }
 
+static Pairs *search_for_nearest(const Instruction *instruction, Machine *machine, int count) {
+    const World *world = machine->world;
+    Workspace *workspace = machine->workspace;
+    if (!workspace->nearest) workspace->nearest = memory_new_aligned(world->allocator, sizeof(Nearest));
+    Nearest *nearest = workspace->nearest;
+    Pairs *pairs = nearest ? pairs_in(&workspace->nested[machine->depth], world->allocator) : NULL;
+    if (!pairs) return NULL;
+    pairs->search.count = count;
+    read_askers(instruction, machine, count, pairs->search.asker, pairs->search.radius);
+    nearest->one_filter = true;
+    for (int i = SEARCH_KIND; i < SEARCH_OPERANDS; i++) nearest->one_filter &= instruction->in[i].lanes == UNIFORM;
+    for (int lane = 0; lane < (nearest->one_filter ? 1 : count); lane++)
+        nearest->filters[lane] = read_query(instruction->in, machine, lane).filter;
+    if (!nearest_search(world, nearest, &pairs->search, &workspace->found)) return NULL;
+    pairs->most_in_range = nearest->most_in_range;
+    return order_lanes(pairs, world) ? pairs : NULL;
+}
+
+static Pairs *search_for(const Instruction *instruction, Machine *machine, int count) {
+    if (instruction->operands == PLAIN_SEARCH_OPERANDS) return search_plainly(instruction, machine, count);
+    Operand asker = instruction->in[SEARCH_ASKER];
+    bool about_a_point = asker.lanes == UNIFORM && LANE(LaneH, asker, 0) == NO_ROW;
+    return (about_a_point ? search_one_by_one : search_for_nearest)(instruction, machine, count);
+}
+
 // ---- The loop ----
 
 static void enter(const Moves *moves, Machine *machine, const uint32_t *order, int count) {
@@ -197,9 +222,8 @@ static void run_slots(const LoopCode *loop, Machine *machine, Slots *slots, int 
 }
 
 void run_neighbours(const Instruction *instruction, Machine *machine, int count) {
-    bool plain = instruction->operands == PLAIN_SEARCH_OPERANDS;
     uint64_t start = stopwatch_now(machine->world->stopwatch);
-    Pairs *pairs = machine->failed ? NULL : (plain ? search_plainly : search_one_by_one)(instruction, machine, count);
+    Pairs *pairs = machine->failed ? NULL : search_for(instruction, machine, count);
     STOPWATCH_ADD(machine->world->stopwatch, in_searches, start);
     if (!pairs) {
         // The rest of the enclosing body still runs, and must find no stray pointers.

@@ -2,6 +2,7 @@
 #ifndef DROVE_KERNEL_PROGRAM_H
 #define DROVE_KERNEL_PROGRAM_H
 
+#include "core/nearest.h"
 #include "core/slots.h"
 #include "kernel/arena.h"
 #include "kernel/kernel.h"
@@ -162,6 +163,7 @@ struct Workspace {
     Pairs *shared[SHARED_SEARCHES], *nested[DEEPEST_LOOP];
     int next_shared;
     Found found;
+    Nearest *nearest; // made when first needed
     LatticeWrites grid_writes;
     Lookup lookups[1 << LOOKUP_BITS];
     uint64_t lookups_batch;

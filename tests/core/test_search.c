@@ -1,4 +1,5 @@
 // Single queries and the lane search, at each width, against looking at every agent.
+#include "core/nearest.h"
 #include "core/slots.h"
 #include "world_fixture.h"
 
@@ -174,6 +175,34 @@ static void check_slots(const World *world, LaneSearch *lanes) {
     slots_free(&slots, world->allocator);
 }
 
+static void check_nearest_lanes(Trial *trial) {
+    enum { QUERIES_A_BATCH = 37 };
+    static const uint32_t LIMITS[] = {0, 1, 1, 2, 7, 7, MOST_RANKED, MOST_RANKED + 1, NO_LIMIT};
+    World *world = &trial->world;
+    Nearest *nearest = memory_new_aligned(world->allocator, sizeof *nearest);
+    LaneSearch lanes = {.count = QUERIES_A_BATCH};
+    Query queries[QUERIES_A_BATCH];
+    world->stepping = true;
+    for (int i = 0; i < lanes.count; i++) {
+        do queries[i] = any_query(trial);
+        while (queries[i].asker == NO_ROW);
+        queries[i].filter.limit = LIMITS[pick(&trial->random, COUNT_OF(LIMITS))];
+        nearest->filters[i] = queries[i].filter;
+        lanes.asker[i] = world->grid.rank[queries[i].asker];
+        lanes.radius[i] = i % 13 ? queries[i].radius : -1;
+    }
+    EXPECT(nearest_search(world, nearest, &lanes, &world->found));
+    for (int i = 0; i < lanes.count; i++) {
+        Neighbour expected[MOST_AGENTS];
+        size_t count = lanes.radius[i] < 0 ? 0 : look_at_everyone(world, &queries[i], expected);
+        EXPECT(lanes.found[i] == count);
+        for (size_t n = 0; n < count; n++)
+            EXPECT(lanes.ranks.items[lanes.start[i] + n] == world->grid.rank[expected[n].row]);
+    }
+    ARRAY_FREE(world->allocator, lanes.ranks);
+    nearest_free(nearest, world->allocator);
+}
+
 // A batch as a step makes it has ranks in a row and one radius; a nested loop has anything.
 static void check_some_lanes(Trial *trial, bool as_a_batch) {
     World *world = &trial->world;
@@ -227,6 +256,9 @@ END_TEST
 START_TEST(lanes_find_and_gather_the_same) { in_every_world(check_lanes); }
 END_TEST
 
+START_TEST(lanes_find_the_same_nearest) { in_every_world(check_nearest_lanes); }
+END_TEST
+
 START_TEST(an_empty_world_has_nobody) {
     World world;
     open_world(&world, DEFAULT_SPACE, 1, 0);
@@ -246,4 +278,4 @@ START_TEST(a_cone_is_its_whole_angle) {
 END_TEST
 
 SUITE("search", queries_in_a_step_come_in_rank_order, queries_between_steps_see_every_change,
-      lanes_find_and_gather_the_same, an_empty_world_has_nobody, a_cone_is_its_whole_angle)
+      lanes_find_and_gather_the_same, lanes_find_the_same_nearest, an_empty_world_has_nobody, a_cone_is_its_whole_angle)
