@@ -197,29 +197,63 @@ bool sheet_redeclare(Sheet *sheet, size_t first, const Column *columns, size_t c
 
 // ---- Reordering ----
 
+enum { ROWS_A_JOB = 8192 };
+
+typedef struct Reordering {
+    const uint32_t *order;
+    size_t count;
+    char *scratch, *items;
+    size_t size;
+} Reordering;
+
+static size_t rows_in_job(const Reordering *all, size_t job) {
+    size_t left = all->count - job * ROWS_A_JOB;
+    return left < ROWS_A_JOB ? left : ROWS_A_JOB;
+}
+
 static inline void gather_items(char *to, const char *from, size_t size, const uint32_t *order, size_t count) {
     for (size_t i = 0; i < count; i++) memcpy(to + i * size, from + order[i] * size, size);
 }
 
-static void reorder_items(void *items, size_t size, const uint32_t *order, size_t count, void *scratch) {
+static void gather_job(void *context, size_t job, int worker) {
+    (void)worker;
+    const Reordering *all = context;
+    const uint32_t *order = all->order + job * ROWS_A_JOB;
+    char *to = all->scratch + job * ROWS_A_JOB * all->size;
+    size_t count = rows_in_job(all, job);
     // A size that the compiler knows makes each copy one move.
-    switch (size) {
-    case 1: gather_items(scratch, items, 1, order, count); break;
-    case 4: gather_items(scratch, items, 4, order, count); break;
-    case 8: gather_items(scratch, items, 8, order, count); break;
-    case 16: gather_items(scratch, items, 16, order, count); break;
-    case SHEET_ITEM_SIZE: gather_items(scratch, items, SHEET_ITEM_SIZE, order, count); break;
-    default: gather_items(scratch, items, size, order, count);
+    switch (all->size) {
+    case 1: gather_items(to, all->items, 1, order, count); break;
+    case 4: gather_items(to, all->items, 4, order, count); break;
+    case 8: gather_items(to, all->items, 8, order, count); break;
+    case 16: gather_items(to, all->items, 16, order, count); break;
+    case SHEET_ITEM_SIZE: gather_items(to, all->items, SHEET_ITEM_SIZE, order, count); break;
+    default: gather_items(to, all->items, all->size, order, count);
     }
-    memcpy(items, scratch, count * size);
 }
 
-void sheet_reorder(Sheet *sheet, const uint32_t *order, size_t count, void *scratch) {
+static void copy_back_job(void *context, size_t job, int worker) {
+    (void)worker;
+    const Reordering *all = context;
+    size_t offset = job * ROWS_A_JOB * all->size;
+    memcpy(all->items + offset, all->scratch + offset, rows_in_job(all, job) * all->size);
+}
+
+static void reorder_items(Reordering all, void *items, size_t size, Pool *pool) {
+    size_t jobs = (all.count + ROWS_A_JOB - 1) / ROWS_A_JOB;
+    all.items = items;
+    all.size = size;
+    pool_run(pool, jobs, gather_job, &all);
+    pool_run(pool, jobs, copy_back_job, &all);
+}
+
+void sheet_reorder(Sheet *sheet, const uint32_t *order, size_t count, void *scratch, Pool *pool) {
+    Reordering all = {order, count, .scratch = scratch};
     for (size_t i = 0; i < sheet->plain.count; i++)
-        reorder_items(plain_items(&sheet->plain.items[i]), sheet->plain.items[i].item_size, order, count, scratch);
+        reorder_items(all, plain_items(&sheet->plain.items[i]), sheet->plain.items[i].item_size, pool);
     for (size_t i = 0; i < sheet->columns.count; i++) {
         Value *cells = sheet->columns.items[i].cells;
-        if (cells) reorder_items(cells, sizeof(Value), order, count, scratch);
+        if (cells) reorder_items(all, cells, sizeof(Value), pool);
     }
     sheet->rows = count;
     sheet->free_rows.count = 0;

@@ -3,6 +3,7 @@
 #ifndef DROVE_CORE_SHEET_H
 #define DROVE_CORE_SHEET_H
 
+#include "core/pool.h"
 #include "core/value.h"
 
 #define NO_ROW UINT32_MAX
@@ -84,6 +85,6 @@ bool sheet_redeclare(Sheet *sheet, size_t first, const Column *columns, size_t c
 
 // Row n becomes what row `order[n]` was, and the rest are dropped. `scratch` has room for `count` SHEET_ITEM_SIZEs.
 enum { SHEET_ITEM_SIZE = 24 };
-void sheet_reorder(Sheet *sheet, const uint32_t *order, size_t count, void *scratch);
+void sheet_reorder(Sheet *sheet, const uint32_t *order, size_t count, void *scratch, Pool *pool);
 
 #endif

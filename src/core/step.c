@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "core/batch.h"
+#include "core/lineup.h"
 #include "core/random.h"
 
 enum { MOST_BATCHES_A_JOB = 8, JOBS_A_THREAD = 16, SETTLE_ROWS = 8192 };
@@ -12,6 +13,7 @@ struct Stepper {
     int threads;
     size_t agents, job_agents; // in this round
     bool resuming;
+    Lineup lineup;
     Stragglers stragglers;
 };
 
@@ -53,6 +55,7 @@ void stepper_destroy(Stepper *stepper) {
         free_stragglers(allocator, &batch->left_behind);
         memory_free_aligned(allocator, batch);
     }
+    lineup_free(&stepper->lineup, allocator);
     free_stragglers(allocator, &stepper->stragglers);
     memory_free(allocator, stepper->batches);
     memory_free(allocator, stepper);
@@ -86,6 +89,12 @@ static bool prepare_batch(Batch *batch, const StepHost *host) {
     return true;
 }
 
+static int take_stragglers(const Straggler *stragglers, size_t left, uint32_t *ranks) {
+    int count = left < LANES ? (int)left : LANES;
+    for (int lane = 0; lane < count; lane++) ranks[lane] = stragglers[lane].rank;
+    return count;
+}
+
 static void run_job(void *context, size_t job, int worker) {
     const Stepper *stepper = context;
     Batch *batch = stepper->batches[worker];
@@ -93,13 +102,11 @@ static void run_job(void *context, size_t job, int worker) {
     size_t first = job * stepper->job_agents, end = first + stepper->job_agents;
     Stopwatch *watch = stepper->world->stopwatch;
     uint64_t start = stopwatch_now(watch);
-    for (end = end < stepper->agents ? end : stepper->agents; first < end; first += LANES) {
+    for (end = end < stepper->agents ? end : stepper->agents; first < end; first += (size_t)batch->count) {
         const Straggler *resumed = stepper->resuming ? stepper->stragglers.agents.items + first : NULL;
-        batch->count = (int)(end - first < LANES ? end - first : LANES);
-        for (int lane = 0, count = batch->count; lane < count; lane++) {
-            batch->rank[lane] = resumed ? resumed[lane].rank : (uint32_t)first + (uint32_t)lane;
-            batch->row[lane] = rows[batch->rank[lane]];
-        }
+        batch->count = resumed ? take_stragglers(resumed, end - first, batch->rank)
+                               : lineup_take(&stepper->lineup, first, end, batch->rank);
+        for (int lane = 0, count = batch->count; lane < count; lane++) batch->row[lane] = rows[batch->rank[lane]];
         batch_run(batch, resumed, stepper->stragglers.results.items);
     }
     STOPWATCH_ADD(watch, in_batches, start);
@@ -173,7 +180,7 @@ static void abandon_step(World *world) {
 bool world_step(World *world, const StepHost *host) {
     world->stepping = true;
     stopwatch_lap(world->stopwatch, LAP_OTHER);
-    bool ok = world_sort(world) && prepare_schedules(world);
+    bool ok = world_sort(world) && lineup_arrange(&world->stepper->lineup, world) && prepare_schedules(world);
     for (int i = 0; ok && i < world->stepper->threads; i++) ok = prepare_batch(world->stepper->batches[i], host);
     stopwatch_lap(world->stopwatch, LAP_GRID);
     if (ok && host->begin) host->begin(host->user);

@@ -7,6 +7,7 @@
 #include "core/roles.h"
 #include "core/search.h"
 #include "core/stopwatch.h"
+#include "core/tidy.h"
 
 // A strip of the grid is as wide as the distance to a typical agent's so-manyth nearest neighbour.
 enum { STRIP_NEIGHBOURS = 16 };
@@ -46,6 +47,7 @@ struct World {
     bool grid_usable; // it is right about every agent but the strays
     ARRAY(uint32_t) strays;
     uint64_t next_tidy; // the first step on which the rows may be moved again
+    Tidy tidy;
     Groups groups;
 
     const Terrain *terrain;

@@ -71,8 +71,6 @@ static bool fit_strip(World *world) {
     return true;
 }
 
-// ---- Moving the rows. This changes only speed, so it gives up quietly when memory is short. ----
-
 static bool rows_are_scattered(const Grid *grid) {
     if (grid->rows < ROWS_THAT_FIT_A_CACHE) return false;
     if (grid->count < grid->rows / 2) return true;
@@ -84,58 +82,12 @@ static bool rows_are_scattered(const Grid *grid) {
     return jumps > SCATTER_SAMPLES / 5;
 }
 
-typedef struct Tidy {
-    uint32_t *order; // for each role in turn, its instances in their agents' order
-    size_t *next;    // by role: where its next one goes
-    size_t *start;
-    void *scratch;
-} Tidy;
-
-static void reorder_instances(World *world, const Tidy *tidy) {
-    Agents *agents = &world->agents;
-    for (uint32_t row = 0; row < agents->sheet.rows; row++)
-        for (int position = 0; position < agents->held_count[row]; position++) {
-            Holding *holding = &agents->held[position][row];
-            size_t place = tidy->next[holding->role]++;
-            tidy->order[place] = holding->instance;
-            holding->instance = (uint32_t)(place - tidy->start[holding->role]);
-        }
-    for (size_t i = 0; i < world->roles.all.count; i++) {
-        Role *role = world->roles.all.items[i];
-        if (role) sheet_reorder(&role->sheet, tidy->order + tidy->start[i], role->holders, tidy->scratch);
-    }
-}
-
-static void reorder_rows(World *world) {
-    Agents *agents = &world->agents;
-    Grid *grid = &world->grid;
-    size_t roles = world->roles.all.count, instances = 0;
-    Tidy tidy = {.next = memory_new(world->allocator, roles * 2, sizeof(size_t))};
-    if (!tidy.next) return;
-    tidy.start = tidy.next + roles;
-    for (size_t i = 0; i < roles; i++) {
-        tidy.next[i] = tidy.start[i] = instances;
-        if (world->roles.all.items[i]) instances += world->roles.all.items[i]->holders;
-    }
-    if (memory_resize(world->allocator, &tidy.order, instances, sizeof *tidy.order) &&
-        memory_resize(world->allocator, &tidy.scratch, grid->count, SHEET_ITEM_SIZE)) {
-        for (RosterEntry *entry = agents->roster.items, *end = ARRAY_END(agents->roster); entry < end; entry++)
-            if (entry->row != NO_ROW) entry->row = grid->rank[entry->row];
-        sheet_reorder(&agents->sheet, grid->sorted.row, grid->count, tidy.scratch);
-        grid_rows_reordered(grid);
-        reorder_instances(world, &tidy);
-    }
-    memory_free(world->allocator, tidy.scratch);
-    memory_free(world->allocator, tidy.order);
-    memory_free(world->allocator, tidy.next);
-}
-
 bool world_sort(World *world) {
     if (world->strip_agents == 0) world->strip = even_strip(world);
     if (!build(world, world->strip)) return false;
     if ((world->steps % MEASURE_EVERY == 0 || population_changed(world)) && !fit_strip(world)) return false;
     if (world->steps < world->next_tidy || !rows_are_scattered(&world->grid)) return true;
-    reorder_rows(world);
+    tidy_rows(world);
     world->next_tidy = world->steps + TIDY_EVERY;
     return true;
 }

@@ -93,7 +93,9 @@ START_TEST(reordering_moves_every_column) {
     char scratch[2 * SHEET_ITEM_SIZE];
     EXPECT(sheet_add_plain(&sheet, &plain, sizeof *plain));
     for (uint32_t row = 0; row < 4; row++) put(&sheet, 1, row, plain[row] = (uint16_t)(row + 10));
-    sheet_reorder(&sheet, (uint32_t[]){3, 0}, 2, scratch);
+    Pool *pool = pool_create(&SYSTEM_ALLOCATOR, 1);
+    sheet_reorder(&sheet, (uint32_t[]){3, 0}, 2, scratch, pool);
+    pool_destroy(pool);
     ck_assert(sheet.rows == 2 && plain[0] == 13 && plain[1] == 10 && number_at(&sheet, 1, 0) == 13);
     ck_assert(sheet_add_row(&sheet) == 2 && plain[2] == 0 && number_at(&sheet, 1, 2) == 0);
     sheet_free(&sheet);
