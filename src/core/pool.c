@@ -4,10 +4,21 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
+#include <stdint.h>
+#include <time.h>
 #include <unistd.h>
 
-// A step is a few short runs in a row, and waking a thread takes longer than the gaps between them.
-enum { SPINS_BEFORE_SLEEP = 4000 };
+// Waking a thread takes longer than the gaps between runs, so it waits awake at first. In nanoseconds.
+enum { SHORT_WAIT = 100000, LONG_WAIT = 1000000, SPINS_A_LOOK = 64 };
+
+// The parts of a pool's `state`.
+enum { BUSY_HELPERS = 0xffff, OPEN = 0x10000, NEXT_RUN = 0x20000 };
+
+// A worker starts on a stretch of jobs of its own, whose data it probably had last time, and then helps with others'.
+typedef struct Stretch {
+    _Alignas(64) atomic_size_t next;
+    size_t end;
+} Stretch;
 
 typedef struct Helper {
     Pool *pool;
@@ -18,22 +29,23 @@ typedef struct Helper {
 struct Pool {
     const Allocator *allocator;
     Helper *helpers;
-    int helper_count, spins;
+    int helper_count;
+    bool may_spin; // there is a core for each thread
 
     PoolRunner *runner; // in place of helpers
     void *runner_user;
     int borrowed;
 
-    pthread_mutex_t lock;
-    pthread_cond_t opened, drained;
-    bool open, stopping;
-    atomic_uint run; // counts the runs opened
-    atomic_int busy; // helpers inside the present run
+    atomic_uint state;
+    atomic_bool expecting, stopping;
+    atomic_int sleepers;
+    pthread_mutex_t lock; // only for sleeping
+    pthread_cond_t changed;
 
     PoolJob *job;
     void *context;
-    size_t count;
-    atomic_size_t next;
+    Stretch *stretches;
+    int stretch_count;
 };
 
 static int core_count(void) {
@@ -51,8 +63,46 @@ static void relax(void) {
 #endif
 }
 
+static int64_t nanoseconds(void) {
+    struct timespec now = {0};
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+// Whether the state changed before it was time to sleep.
+static bool spin_for_change(Pool *pool, unsigned state, bool is_helper) {
+    for (int64_t start = 0;;) {
+        for (int spin = 0; spin < SPINS_A_LOOK; spin++, relax())
+            if (pool->state != state) return true;
+        int64_t now = nanoseconds();
+        if (!start) start = now;
+        if (now - start > (is_helper && pool->expecting ? LONG_WAIT : SHORT_WAIT)) return false;
+        if (is_helper) sched_yield(); // on a busy machine, the caller may be waiting for this very core
+    }
+}
+
+static void await_change(Pool *pool, unsigned state, bool is_helper) {
+    if (pool->may_spin && spin_for_change(pool, state, is_helper)) return;
+    pthread_mutex_lock(&pool->lock);
+    pool->sleepers++;
+    while (pool->state == state) pthread_cond_wait(&pool->changed, &pool->lock);
+    pool->sleepers--;
+    pthread_mutex_unlock(&pool->lock);
+}
+
+static void wake_sleepers(Pool *pool) {
+    if (pool->sleepers == 0) return;
+    pthread_mutex_lock(&pool->lock); // so that none is between its test and its sleep
+    pthread_mutex_unlock(&pool->lock);
+    pthread_cond_broadcast(&pool->changed);
+}
+
 static void take_jobs(Pool *pool, int worker) {
-    for (size_t job; (job = atomic_fetch_add(&pool->next, 1)) < pool->count;) pool->job(pool->context, job, worker);
+    for (int i = 0; i < pool->stretch_count; i++) {
+        Stretch *stretch = &pool->stretches[(worker + i) % pool->stretch_count];
+        for (size_t job; stretch->next < stretch->end && (job = stretch->next++) < stretch->end;)
+            pool->job(pool->context, job, worker);
+    }
 }
 
 // A helper that wakes after its run has closed stays out, so the caller never waits for a sleeper.
@@ -60,44 +110,37 @@ static void *help(void *argument) {
     Helper *helper = argument;
     Pool *pool = helper->pool;
     for (unsigned last_run = 0;;) {
-        for (int spin = 0; spin < pool->spins && pool->run == last_run; spin++) relax();
-        pthread_mutex_lock(&pool->lock);
-        while (pool->run == last_run) pthread_cond_wait(&pool->opened, &pool->lock);
-        last_run = pool->run;
-        bool joined = pool->open, stopping = pool->stopping;
-        pool->busy += joined;
-        pthread_mutex_unlock(&pool->lock);
-        if (stopping) return NULL;
-        if (!joined) continue;
-
-        take_jobs(pool, helper->index);
-        pthread_mutex_lock(&pool->lock);
-        if (--pool->busy == 0) pthread_cond_signal(&pool->drained);
-        pthread_mutex_unlock(&pool->lock);
+        unsigned state = pool->state;
+        if (pool->stopping) return NULL;
+        if (!(state & OPEN) || state / NEXT_RUN == last_run) {
+            await_change(pool, state, true);
+        } else if (atomic_compare_exchange_weak(&pool->state, &state, state + 1)) {
+            last_run = state / NEXT_RUN;
+            take_jobs(pool, helper->index);
+            if (!(--pool->state & (OPEN | BUSY_HELPERS))) wake_sleepers(pool);
+        }
     }
 }
 
-static void announce(Pool *pool, bool *flag) {
-    pthread_mutex_lock(&pool->lock);
-    *flag = true;
-    pool->run++;
-    pthread_mutex_unlock(&pool->lock);
-    pthread_cond_broadcast(&pool->opened);
+static Pool *create(const Allocator *allocator, int workers) {
+    Pool *pool = memory_new(allocator, 1, sizeof *pool);
+    if (!pool) return NULL;
+    pool->allocator = allocator;
+    pthread_mutex_init(&pool->lock, NULL);
+    pthread_cond_init(&pool->changed, NULL);
+    pool->helpers = memory_new(allocator, (size_t)workers, sizeof(Helper));
+    pool->stretches = memory_new_aligned(allocator, (size_t)workers * sizeof(Stretch));
+    if (pool->helpers && pool->stretches) return pool;
+    pool_destroy(pool);
+    return NULL;
 }
 
 Pool *pool_create(const Allocator *allocator, int threads) {
     int cores = core_count();
     if (threads <= 0) threads = cores;
-    Pool *pool = memory_new(allocator, 1, sizeof *pool);
-    if (!pool || !(pool->helpers = memory_new(allocator, (size_t)threads, sizeof(Helper)))) {
-        memory_free(allocator, pool);
-        return NULL;
-    }
-    pool->allocator = allocator;
-    pool->spins = threads <= cores ? SPINS_BEFORE_SLEEP : 0;
-    pthread_mutex_init(&pool->lock, NULL);
-    pthread_cond_init(&pool->opened, NULL);
-    pthread_cond_init(&pool->drained, NULL);
+    Pool *pool = create(allocator, threads);
+    if (!pool) return NULL;
+    pool->may_spin = threads <= cores;
     for (; pool->helper_count < threads - 1; pool->helper_count++) {
         Helper *helper = &pool->helpers[pool->helper_count];
         *helper = (Helper){.pool = pool, .index = pool->helper_count + 1};
@@ -107,26 +150,31 @@ Pool *pool_create(const Allocator *allocator, int threads) {
 }
 
 Pool *pool_borrow(const Allocator *allocator, int threads, PoolRunner *run, void *user) {
-    Pool *pool = pool_create(allocator, 1);
+    if (threads <= 0) threads = core_count();
+    Pool *pool = create(allocator, threads);
     if (!pool) return NULL;
     pool->runner = run;
     pool->runner_user = user;
-    pool->borrowed = threads > 0 ? threads : core_count();
+    pool->borrowed = threads;
     return pool;
 }
 
 void pool_destroy(Pool *pool) {
     if (!pool) return;
-    announce(pool, &pool->stopping);
+    pool->stopping = true;
+    pool->state += NEXT_RUN;
+    wake_sleepers(pool);
     for (int i = 0; i < pool->helper_count; i++) pthread_join(pool->helpers[i].thread, NULL);
-    pthread_cond_destroy(&pool->opened);
-    pthread_cond_destroy(&pool->drained);
+    pthread_cond_destroy(&pool->changed);
     pthread_mutex_destroy(&pool->lock);
+    memory_free_aligned(pool->allocator, pool->stretches);
     memory_free(pool->allocator, pool->helpers);
     memory_free(pool->allocator, pool);
 }
 
 int pool_threads(const Pool *pool) { return pool->runner ? pool->borrowed : pool->helper_count + 1; }
+
+void pool_expect_runs(Pool *pool, bool soon) { pool->expecting = soon; }
 
 static void take_jobs_as_task(void *pool, int worker) { take_jobs(pool, worker); }
 
@@ -137,19 +185,18 @@ void pool_run(Pool *pool, size_t count, PoolJob *job, void *context) {
     }
     pool->job = job;
     pool->context = context;
-    pool->count = count;
-    pool->next = 0;
+    size_t stretches = count < (size_t)pool_threads(pool) ? count : (size_t)pool_threads(pool);
+    pool->stretch_count = (int)stretches;
+    for (size_t i = 0; i < stretches; i++) {
+        atomic_store_explicit(&pool->stretches[i].next, count * i / stretches, memory_order_relaxed);
+        pool->stretches[i].end = count * (i + 1) / stretches;
+    }
     if (pool->runner) {
-        int tasks = count < (size_t)pool->borrowed ? (int)count : pool->borrowed;
-        pool->runner(pool->runner_user, tasks, take_jobs_as_task, pool);
+        pool->runner(pool->runner_user, pool->stretch_count, take_jobs_as_task, pool);
         return;
     }
-    announce(pool, &pool->open);
+    pool->state += NEXT_RUN + OPEN;
+    wake_sleepers(pool);
     take_jobs(pool, 0);
-
-    for (int spin = 0; spin < pool->spins && pool->busy > 0; spin++) relax();
-    pthread_mutex_lock(&pool->lock);
-    pool->open = false;
-    while (pool->busy > 0) pthread_cond_wait(&pool->drained, &pool->lock);
-    pthread_mutex_unlock(&pool->lock);
+    for (unsigned state = pool->state -= OPEN; state & BUSY_HELPERS; state = pool->state) await_change(pool, state, false);
 }

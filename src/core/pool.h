@@ -17,6 +17,9 @@ Pool *pool_borrow(const Allocator *allocator, int threads, PoolRunner *run, void
 void pool_destroy(Pool *pool);
 int pool_threads(const Pool *pool);
 
+// While runs are expected soon, the threads wait longer for the next before they sleep.
+void pool_expect_runs(Pool *pool, bool soon);
+
 // Returns when jobs 0 to count have all run.
 void pool_run(Pool *pool, size_t count, PoolJob *job, void *context);
 

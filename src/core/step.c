@@ -112,9 +112,9 @@ static void run_job(void *context, size_t job, int worker) {
     STOPWATCH_ADD(watch, in_batches, start);
 }
 
-// Batches in a row share their neighbours, so a job is several when there are plenty.
+// Short jobs keep every thread busy to the end, but the end of each cuts one stack's batch in two.
 static void run_round(Stepper *stepper, size_t agents) {
-    size_t batches = agents / LANES / JOBS_A_THREAD / (size_t)stepper->threads + 1;
+    size_t batches = stepper->lineup.by_stack ? agents / LANES / JOBS_A_THREAD / (size_t)stepper->threads + 1 : 1;
     stepper->agents = agents;
     stepper->job_agents = LANES * (batches < MOST_BATCHES_A_JOB ? batches : MOST_BATCHES_A_JOB);
     pool_run(stepper->world->pool, (agents + stepper->job_agents - 1) / stepper->job_agents, run_job, stepper);
@@ -179,12 +179,14 @@ static void abandon_step(World *world) {
 
 bool world_step(World *world, const StepHost *host) {
     world->stepping = true;
+    pool_expect_runs(world->pool, true);
     stopwatch_lap(world->stopwatch, LAP_OTHER);
     bool ok = world_sort(world) && lineup_arrange(&world->stepper->lineup, world) && prepare_schedules(world);
     for (int i = 0; ok && i < world->stepper->threads; i++) ok = prepare_batch(world->stepper->batches[i], host);
     stopwatch_lap(world->stopwatch, LAP_GRID);
     if (ok && host->begin) host->begin(host->user);
     ok = ok && run_rounds(world->stepper, host);
+    pool_expect_runs(world->pool, false);
     world->stepping = false;
     if (!ok) {
         abandon_step(world);
