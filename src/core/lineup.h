@@ -1,5 +1,5 @@
-// The order in which a step takes the agents. A batch is quickest when all its lanes hold the same roles, so where stacks
-// are mixed, each stretch of ranks is sorted by stack. No result depends on who shares a batch.
+// The order in which a step takes the agents. A batch is quickest when all its lanes hold the same roles, so where
+// stacks are mixed, each stretch of ranks is sorted by stack. No result depends on who shares a batch.
 #ifndef DROVE_CORE_LINEUP_H
 #define DROVE_CORE_LINEUP_H
 

@@ -198,5 +198,6 @@ void pool_run(Pool *pool, size_t count, PoolJob *job, void *context) {
     pool->state += NEXT_RUN + OPEN;
     wake_sleepers(pool);
     take_jobs(pool, 0);
-    for (unsigned state = pool->state -= OPEN; state & BUSY_HELPERS; state = pool->state) await_change(pool, state, false);
+    for (unsigned state = pool->state -= OPEN; state & BUSY_HELPERS; state = pool->state)
+        await_change(pool, state, false);
 }

@@ -25,6 +25,19 @@ static bool asks(const Instruction *instruction, const Machine *machine, int lan
            LANE(LaneF, instruction->in[SEARCH_RADIUS], lane) >= 0;
 }
 
+// Nothing comes of an exited lane's loop, but if it asked nothing, the batch's other behaviours could not share the
+// search. So it asks as usual, unless that would cost more than any other lane does.
+static void keep_exited_in_step(const Instruction *instruction, const Machine *machine, int count, float *radii) {
+    float widest = -1;
+    for (int i = 0; i < count; i++) widest = !lane_has_exited(machine, i) && radii[i] > widest ? radii[i] : widest;
+    for (int i = 0; i < count; i++) {
+        if (!lane_has_exited(machine, i)) continue;
+        float radius = LANE(LaneF, instruction->in[SEARCH_RADIUS], i);
+        bool has_asker = LANE(LaneH, instruction->in[SEARCH_ASKER], i) < machine->world->grid.count;
+        radii[i] = has_asker && radius >= 0 && radius <= widest ? radius : -1;
+    }
+}
+
 static void read_askers(const Instruction *instruction, const Machine *machine, int count, uint32_t *askers,
                         float *radii) {
     const Operand *in = instruction->in;
@@ -41,8 +54,7 @@ static void read_askers(const Instruction *instruction, const Machine *machine, 
             radii[block + i] = asking ? wanted : -1;
         }
     }
-    for (int i = 0; machine->any_exited && i < count; i++)
-        if (lane_has_exited(machine, i)) radii[i] = -1;
+    if (machine->any_exited) keep_exited_in_step(instruction, machine, count, radii);
 }
 
 static Pairs *find_shared(const Machine *machine, int count, const uint32_t *askers, const float *radii) {

@@ -341,20 +341,24 @@ void calls_run(lua_State *L) {
 
 // ---- `start` ----
 
-Snapshot snapshot_take(lua_State *L, const Sheet *sheet, uint32_t row) {
-    Snapshot snapshot = {sheet->columns.count, lua_newuserdatauv(L, sheet->columns.count * sizeof(Value), 0)};
-    for (size_t i = 0; i < snapshot.count; i++) {
+void snapshot_take(lua_State *L, Snapshot *snapshot, const Sheet *sheet, uint32_t row) {
+    snapshot->count = sheet->columns.count;
+    snapshot->cells = snapshot->usual;
+    if (snapshot->count > COUNT_OF(snapshot->usual))
+        snapshot->cells = lua_newuserdatauv(L, snapshot->count * sizeof(Value), 0);
+    else
+        lua_pushnil(L);
+    for (size_t i = 0; i < snapshot->count; i++) {
         const Column *column = &sheet->columns.items[i];
-        snapshot.cells[i] = column->cells ? column->cells[row] : (Value){0};
+        snapshot->cells[i] = column->cells ? column->cells[row] : (Value){0};
     }
-    return snapshot;
 }
 
-void snapshot_restore(Snapshot snapshot, Sheet *sheet, uint32_t row) {
-    for (size_t i = 0; i < snapshot.count && snapshot.count == sheet->columns.count; i++) {
+void snapshot_restore(const Snapshot *snapshot, Sheet *sheet, uint32_t row) {
+    for (size_t i = 0; i < snapshot->count && snapshot->count == sheet->columns.count; i++) {
         Column *column = &sheet->columns.items[i];
         if (column->cells && column->use == COLUMN_STATE && column->type != TYPE_TABLE)
-            column->cells[row] = snapshot.cells[i];
+            column->cells[row] = snapshot->cells[i];
     }
 }
 
@@ -395,12 +399,13 @@ static void start_one(lua_State *L, uint32_t id, Symbol name, bool of_weigher) {
         engine_raise(L, "one start has led to more than %d others", MOST_NESTED_STARTS);
 
     start.module = module;
-    Snapshot snapshot = snapshot_take(L, &cast->role->sheet, world->agents.held[position][start.row].instance);
+    Snapshot snapshot;
+    snapshot_take(L, &snapshot, &cast->role->sheet, world->agents.held[position][start.row].instance);
     Random random = {random_mix(step_random_key(world, cast->role, HOOK_COUNT + of_weigher), id), 0};
     ScriptError error;
     if (!engine_protect(L, (Context){PHASE_START, &random, NULL, module}, CALL_BUDGET, call_start, &start, &error)) {
         if (find_instance(world, id, name, &start.row, &position) && cast_held(world, start.row, position) == cast)
-            snapshot_restore(snapshot, &cast->role->sheet, world->agents.held[position][start.row].instance);
+            snapshot_restore(&snapshot, &cast->role->sheet, world->agents.held[position][start.row].instance);
         calls_note_fault(drove, module, "start", id, &error);
     }
     lua_pop(L, 1);

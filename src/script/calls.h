@@ -65,10 +65,11 @@ Kernel *calls_compile(lua_State *L, Cast *cast, Hook hook, const Kernel *previou
 // A row's cells before a call that writes them directly, so that a fault can put them back.
 typedef struct Snapshot {
     size_t count;
-    Value *cells; // a userdata, left on the stack
+    Value *cells; // `usual`, or for a wider sheet a userdata
+    Value usual[32];
 } Snapshot;
 
-Snapshot snapshot_take(lua_State *L, const Sheet *sheet, uint32_t row);
-void snapshot_restore(Snapshot snapshot, Sheet *sheet, uint32_t row);
+void snapshot_take(lua_State *L, Snapshot *snapshot, const Sheet *sheet, uint32_t row); // pushes one value
+void snapshot_restore(const Snapshot *snapshot, Sheet *sheet, uint32_t row);
 
 #endif

@@ -229,12 +229,13 @@ static void call_in(lua_State *L, Scene *scene, Context context, SceneCall call)
         return;
     call.scene = scene;
     ScriptError error;
-    Snapshot snapshot = snapshot_take(L, &scene->sheet, 0);
+    Snapshot snapshot;
+    snapshot_take(L, &snapshot, &scene->sheet, 0);
     uint32_t epoch = drove->epoch;
     bool was_busy = drove->busy;
     drove->busy = true;
     if (!engine_protect(L, context, call.agent_row ? CALL_BUDGET : SCENE_BUDGET, call_function, &call, &error)) {
-        if (epoch == drove->epoch) snapshot_restore(snapshot, &scene->sheet, 0);
+        if (epoch == drove->epoch) snapshot_restore(&snapshot, &scene->sheet, 0);
         note_fault(drove, scene, call.function, &error);
     }
     drove->busy = was_busy;
