@@ -79,7 +79,8 @@ static void call_packed(Batch *batch, const Share *share, Hook hook, int count) 
                      {p->velocity[0], p->velocity[1], p->velocity[2]},
                      {p->result[0], p->result[1], p->result[2]},
                      p->number,
-                     p->flags};
+                     p->flags,
+                     &batch->ahead};
     if (count > 0) batch->host->run_lanes(batch->host->user, &call, batch->worker, batch->serial);
 }
 
@@ -109,6 +110,7 @@ static bool every_lane_steers(const Batch *batch, const Share *share) {
     if (share->holders < batch->count || keeps_schedule(share->role)) return false;
     for (int lane = 0; batch->world->tracing && lane < batch->count; lane++)
         if (is_traced(batch, lane)) return false;
+    if (share->alike && !share->role->has[HOOK_WEIGH]) return true;
     int others = 0, count = batch->count;
 #pragma omp simd reduction(| : others)
     for (int lane = 0; lane < count; lane++)
@@ -122,10 +124,13 @@ static void steer_every_lane(Batch *batch, Share *share) {
     int count = batch->count;
 #pragma omp simd
     for (int lane = 0; lane < count; lane++) order[lane] = call_order(HOOK_STEER, share->position[lane], 0);
-    LaneCall call = {
-        share->role,     HOOK_STEER,  count,     batch->rank, batch->row,
-        share->instance, order,       batch->dt, {NULL},      {share->linear[0], share->linear[1], share->linear[2]},
-        share->angular,  share->flags};
+    LaneCall call = {share->role,    HOOK_STEER,
+                     count,          batch->rank,
+                     batch->row,     share->instance,
+                     order,          batch->dt,
+                     {NULL},         {share->linear[0], share->linear[1], share->linear[2]},
+                     share->angular, share->flags,
+                     &batch->ahead};
     batch->host->run_lanes(batch->host->user, &call, batch->worker, batch->serial);
 #pragma omp simd
     for (int lane = 0; lane < count; lane++) share->flags[lane] = flags_after_steer(share->flags[lane]);
@@ -240,6 +245,7 @@ static void leave_behind(Batch *batch, int lane) {
 static void restore_results(Batch *batch, const Straggler *resumed, const Result *results) {
     for (size_t i = 0; i < batch->shares.count; i++) {
         Share *share = batch->shares.items[i];
+        share->alike = false;
         for (int lane = 0; lane < batch->count; lane++)
             if (share->flags[lane])
                 set_share_result(share, lane, &results[resumed[lane].results + share->position[lane]]);
@@ -268,6 +274,7 @@ Share *batch_share(Batch *batch, uint32_t role) {
     Share **shares = batch->shares.items, *share = shares[batch->shares.count];
     share->role = world->roles.all.items[role];
     share->holders = 0;
+    share->alike = false;
     memset(share->flags, 0, sizeof share->flags);
     const char *name = symbol_text(&world->symbols, share->role->name);
     size_t at = batch->shares.count++;
@@ -276,10 +283,16 @@ Share *batch_share(Batch *batch, uint32_t role) {
     return shares[at] = batch->by_role.items[role] = share;
 }
 
+static void look_ahead(Batch *batch) {
+    lookahead_start(&batch->ahead, batch->world, batch->rank[0], batch->count);
+    for (size_t i = 0; i < batch->shares.count; i++) lookahead_add_role(&batch->ahead, batch->shares.items[i]->role);
+}
+
 static void run_dealt(Batch *batch, const Straggler *resumed, const Result *results) {
     memset(batch->waiting, 0, sizeof batch->waiting);
     memset(batch->filters, 0, sizeof batch->filters);
     if (resumed) restore_results(batch, resumed, results);
+    if (!resumed) look_ahead(batch);
     for (size_t i = 0; i < batch->shares.count; i++) weigh_and_steer(batch, batch->shares.items[i]);
     batch->code->blend(batch);
     if (resumed) restore_velocities(batch, resumed);
@@ -287,6 +300,7 @@ static void run_dealt(Batch *batch, const Straggler *resumed, const Result *resu
     uint32_t any_waiting = 0;
 #pragma omp simd reduction(| : any_waiting)
     for (int lane = 0; lane < LANES; lane++) any_waiting |= batch->waiting[lane];
+    batch->any_waiting = any_waiting;
     for (int lane = 0; any_waiting && lane < batch->count; lane++)
         if (batch->waiting[lane]) leave_behind(batch, lane);
     batch->code->move(batch);

@@ -18,6 +18,7 @@ enum {
 typedef struct Share {
     Role *role;
     int holders;
+    bool alike; // as it was dealt, every lane had the same flags and position, and some weight
     LANE_ARRAY(uint32_t, flags);
     LANE_ARRAY(uint32_t, instance);
     LANE_ARRAY(uint32_t, position);
@@ -63,11 +64,13 @@ typedef struct Batch {
     int worker, count;
     uint64_t serial;
     bool failed; // memory ran out
+    bool any_waiting, any_turning;
 
     ARRAY(Share *) shares; // by name, which is the order of every sum
     size_t shares_made;
     ARRAY(Share *) by_role;
     Stragglers left_behind;
+    Lookahead ahead;
 
     LANE_ARRAY(uint32_t, rank);
     LANE_ARRAY(uint32_t, row);

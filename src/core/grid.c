@@ -6,7 +6,7 @@
 
 #include "core/wide.h"
 
-enum { CELLS_ACROSS_STRIP = 4, CHUNK_RANKS = 4096, RADIX_BITS = 11, FEW_MOVERS = 64, LOOK_AHEAD = 64 };
+enum { CELLS_ACROSS_STRIP = 4, CHUNK_RANKS = 4096, RADIX_BITS = 11, FEW_MOVERS = 64 };
 
 #define NO_KEY UINT64_MAX // of a row that the grid has not seen
 
@@ -95,36 +95,68 @@ static bool reserve(Grid *grid, size_t rows) {
 
 // ---- Sorting ----
 
-static inline uint32_t cell_on(const GridAxis *axis, float v) {
-    return (uint32_t)grid_wrap_cell(axis, grid_unwrapped_cell(axis, v));
+// As grid_unwrapped_cell and grid_wrap_cell, for a run of coordinates. `cells` holds those of the axes before.
+static void add_cells_on(const GridAxis *shared, const float *coordinates, int count, uint32_t *cells) {
+    const GridAxis axis = *shared;
+    int32_t repeat = axis.cells & (axis.cells - 1) ? -1 : axis.cells - 1, outside = 0;
+    LANE_ARRAY(int32_t, own);
+#pragma omp simd reduction(| : outside)
+    for (int i = 0; i < count; i++) {
+        // Adding this leaves the nearest whole number in the low bits.
+        const float rounder = 0x1.8p23f;
+        float scaled = coordinates[i] * axis.scale, shifted = scaled + rounder;
+        own[i] = (int32_t)(bits_of_float(shifted) - bits_of_float(rounder) - (shifted - rounder > scaled)) & repeat;
+        outside |= ((uint32_t)own[i] >= (uint32_t)axis.cells) | !(fabsf(scaled) < 0x1p21f);
+    }
+    for (int i = 0; outside && i < count; i++)
+        own[i] = grid_wrap_cell(&axis, grid_unwrapped_cell(&axis, coordinates[i]));
+#pragma omp simd
+    for (int i = 0; i < count; i++) cells[i] = cells[i] * (uint32_t)axis.cells + (uint32_t)own[i];
+}
+
+static void find_cells(const Build *build, const uint32_t *rows, int count, uint32_t *cells) {
+    const Motion now = build->agents->now;
+    LANE_ARRAY(float, xs);
+    LANE_ARRAY(float, ys);
+    memset(cells, 0, (size_t)count * sizeof *cells);
+    if (build->is_3d) {
+        for (long i = 0; i < count; i++) xs[i] = now.depth[rows[i]].z;
+        add_cells_on(&build->grid->z, xs, count, cells);
+    }
+#pragma GCC unroll 4
+    for (long i = 0; i < count; i++) xs[i] = now.planar[rows[i]].x, ys[i] = now.planar[rows[i]].y;
+    add_cells_on(&build->grid->y, ys, count, cells);
+    add_cells_on(&build->grid->x, xs, count, cells);
 }
 
 // Packs a chunk's stayers at its start, and its leavers at the same place in `spare`.
 static void split_chunk(void *context, size_t index, int worker) {
     (void)worker;
-    const Build build = *(Build *)context;
-    const Grid grid = *build.grid;
-    const Motion now = build.agents->now;
-    const uint32_t *ids = build.agents->id;
-    size_t first = index * CHUNK_RANKS, end = first + CHUNK_RANKS < grid.rows ? first + CHUNK_RANKS : grid.rows;
+    const Build *build = context;
+    const Sorted sorted = build->grid->sorted, spare = build->grid->spare;
+    const uint32_t *ids = build->agents->id;
+    size_t rows = build->grid->rows, first = index * CHUNK_RANKS,
+           end = first + CHUNK_RANKS < rows ? first + CHUNK_RANKS : rows;
     size_t stayers = first, leavers = first;
-    for (size_t rank = first; rank < end; rank++) {
-        uint32_t row = grid.sorted.row[rank],
-                 later = grid.sorted.row[rank + LOOK_AHEAD < end ? rank + LOOK_AHEAD : rank];
-        __builtin_prefetch(&now.planar[later]);
-        __builtin_prefetch(&ids[later]);
-        uint32_t strip = cell_on(&grid.y, now.planar[row].y);
-        if (build.is_3d) strip += cell_on(&grid.z, now.depth[row].z) * (uint32_t)grid.y.cells;
-        uint64_t cell = strip * (uint32_t)grid.x.cells + cell_on(&grid.x, now.planar[row].x);
-        uint64_t key = ids[row] ? cell << 32 | ids[row] : (uint64_t)build.cells << 32 | row;
-        bool stays = key == grid.sorted.key[rank];
-        grid.sorted.key[stayers] = grid.spare.key[leavers] = key;
-        grid.sorted.row[stayers] = grid.spare.row[leavers] = row;
-        stayers += stays;
-        leavers += !stays;
+    for (size_t start = first; start < end; start += LANES) {
+        LANE_ARRAY(uint32_t, cells);
+        size_t count = end - start < LANES ? end - start : LANES;
+        find_cells(build, sorted.row + start, (int)count, cells);
+        for (size_t i = 0; i < count; i++) {
+            uint32_t row = sorted.row[start + i];
+            uint64_t key = (uint64_t)cells[i] << 32 | ids[row];
+            if (__builtin_expect(!ids[row], false)) key = (uint64_t)build->cells << 32 | row;
+            if (__builtin_expect(key == sorted.key[start + i], true)) {
+                sorted.key[stayers] = key;
+                sorted.row[stayers++] = row;
+            } else {
+                spare.key[leavers] = key;
+                spare.row[leavers++] = row;
+            }
+        }
     }
-    grid.chunks.items[index].stayers = stayers - first;
-    grid.chunks.items[index].leavers = leavers - first;
+    build->grid->chunks.items[index].stayers = stayers - first;
+    build->grid->chunks.items[index].leavers = leavers - first;
 }
 
 static void insertion_sort(Sorted sorted, size_t count) {

@@ -82,10 +82,7 @@ static int by_id(const void *a, const void *b) {
 
 // Floats that are not negative sort as their bits do.
 static uint64_t nearness(const Neighbour *neighbour) {
-    float distance2 = vec_length2(neighbour->offset);
-    uint32_t bits;
-    memcpy(&bits, &distance2, sizeof bits);
-    return (uint64_t)bits << 32 | neighbour->id;
+    return (uint64_t)bits_of_float(vec_length2(neighbour->offset)) << 32 | neighbour->id;
 }
 
 static int by_nearness(const void *a, const void *b) {

@@ -94,12 +94,11 @@ static inline bool lanes_count_up(const uint32_t *indices, int count) {
     return !differences;
 }
 
-// Reads four floats of record `index[lane][slot]` for lanes `first`, `first` + 4 ..., side by side.
-HOT Floats gather_row(const float *records, size_t stride, const uint32_t *const *index, size_t slot, int first) {
+// Four floats from each of `records[first]`, `records[first + 4]` ..., side by side.
+HOT Floats gather_row(const float *const *records, int first) {
     Floats4 parts[WIDTH / 4];
 #pragma GCC unroll 4
-    for (int part = 0; part < WIDTH / 4; part++)
-        memcpy(&parts[part], records + (size_t)index[first + 4 * part][slot] * stride, sizeof parts[0]);
+    for (int part = 0; part < WIDTH / 4; part++) memcpy(&parts[part], records[first + 4 * part], sizeof parts[0]);
 #if WIDTH == 16
     __m512 low = _mm512_insertf32x4(_mm512_castps128_ps512(parts[0]), parts[1], 1);
     return _mm512_insertf32x4(_mm512_insertf32x4(low, parts[2], 2), parts[3], 3);
@@ -123,17 +122,49 @@ HOT Floats gather_row(const float *records, size_t stride, const uint32_t *const
 #define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, PICK4(__VA_ARGS__, 0))
 #endif
 
-// Reads four floats of record `index[lane][slot]` for each of WIDTH lanes, as four columns. Records are `stride` apart.
-HOT void gather_records(const float *records, size_t stride, const uint32_t *const *index, size_t slot,
-                        Floats columns[4]) {
-    Floats a = gather_row(records, stride, index, slot, 0), b = gather_row(records, stride, index, slot, 1);
-    Floats c = gather_row(records, stride, index, slot, 2), d = gather_row(records, stride, index, slot, 3);
+// Swaps rows and columns within each group of four lanes.
+HOT void transpose(Floats a, Floats b, Floats c, Floats d, Floats out[4]) {
     Floats ab_low = SHUFFLE(a, b, 0, 4, 1, 5), ab_high = SHUFFLE(a, b, 2, 6, 3, 7);
     Floats cd_low = SHUFFLE(c, d, 0, 4, 1, 5), cd_high = SHUFFLE(c, d, 2, 6, 3, 7);
-    columns[0] = SHUFFLE(ab_low, cd_low, 0, 1, 4, 5);
-    columns[1] = SHUFFLE(ab_low, cd_low, 2, 3, 6, 7);
-    columns[2] = SHUFFLE(ab_high, cd_high, 0, 1, 4, 5);
-    columns[3] = SHUFFLE(ab_high, cd_high, 2, 3, 6, 7);
+    out[0] = SHUFFLE(ab_low, cd_low, 0, 1, 4, 5);
+    out[1] = SHUFFLE(ab_low, cd_low, 2, 3, 6, 7);
+    out[2] = SHUFFLE(ab_high, cd_high, 0, 1, 4, 5);
+    out[3] = SHUFFLE(ab_high, cd_high, 2, 3, 6, 7);
+}
+
+// Reads four floats of record `index[lane]` for each of WIDTH lanes, as four columns. Records are `stride` floats
+// apart.
+HOT void load_records(const float *records, size_t stride, const uint32_t *index, Floats columns[4]) {
+    const float *at[WIDTH];
+#pragma GCC unroll 16
+    for (int lane = 0; lane < WIDTH; lane++) at[lane] = records + index[lane] * stride;
+    transpose(gather_row(at, 0), gather_row(at, 1), gather_row(at, 2), gather_row(at, 3), columns);
+}
+
+// The same for record `lists[lane][slot]`.
+HOT void gather_records(const float *records, size_t stride, const uint32_t *const *lists, size_t slot,
+                        Floats columns[4]) {
+    const float *at[WIDTH];
+#pragma GCC unroll 16
+    for (int lane = 0; lane < WIDTH; lane++) at[lane] = records + lists[lane][slot] * stride;
+    transpose(gather_row(at, 0), gather_row(at, 1), gather_row(at, 2), gather_row(at, 3), columns);
+}
+
+// Writes WIDTH records of four floats, one from each column.
+HOT void interleave(void *records, const float *a, const float *b, const float *c, const float *d) {
+    Floats rows[4];
+    transpose(floats_load(a), floats_load(b), floats_load(c), floats_load(d), rows);
+#if WIDTH == 8
+    for (size_t pair = 0; pair < 2; pair++) {
+        floats_store((float *)records + 8 * pair, _mm256_permute2f128_ps(rows[2 * pair], rows[2 * pair + 1], 0x20));
+        floats_store((float *)records + 8 * pair + 16,
+                     _mm256_permute2f128_ps(rows[2 * pair], rows[2 * pair + 1], 0x31));
+    }
+#else
+#pragma GCC unroll 16
+    for (size_t lane = 0; lane < WIDTH; lane++)
+        memcpy((Floats4 *)records + lane, (const char *)&rows[lane % 4] + lane / 4 * sizeof(Floats4), sizeof(Floats4));
+#endif
 }
 
 #endif

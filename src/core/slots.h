@@ -9,7 +9,7 @@ typedef struct Slots {
     LANE_ARRAY(uint32_t, order); // the search's lane at each place
     LANE_ARRAY(float, pos[3]);
     const uint32_t *lists[LANES]; // of ranks. A lane may be read past its end, as far as any in its block goes
-    ARRAY(uint16_t) live;         // how many lanes have a neighbour in each slot, and then a 0
+    ARRAY(uint32_t) live;         // how many lanes have a neighbour in each slot, and then a 0
     float reach;                  // no neighbour is farther
 
     // The offsets and velocities in slots [first, end).
@@ -21,7 +21,13 @@ typedef struct Slots {
 // A slot's columns lie one after another, each as long as its lanes' whole blocks. 2D has only the first four.
 typedef enum SlotColumn { SLOT_X, SLOT_Y, SLOT_VX, SLOT_VY, SLOT_Z, SLOT_VZ, SLOT_COLUMNS } SlotColumn;
 
-static inline size_t slot_columns(const Space *space) { return space_is_3d(space) ? SLOT_COLUMNS : SLOT_Z; }
+static inline size_t slot_stride(size_t live) { return (live + LANE_BLOCK - 1) / LANE_BLOCK * LANE_BLOCK; }
+
+// The spare block staggers the slots, so that they do not all compete for the same cache sets.
+static inline size_t slot_size(bool is_3d, size_t stride) {
+    return (is_3d ? SLOT_COLUMNS : SLOT_Z) * stride + LANE_BLOCK;
+}
+
 static inline size_t slots_count(const Slots *slots) { return slots->live.count - 1; }
 
 static inline void slots_free(Slots *slots, const Allocator *allocator) {

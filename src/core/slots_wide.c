@@ -8,12 +8,11 @@ enum { MOST_FLOATS = 80 * 1024 };
 
 // ---- Ordering ----
 
-HOT void place_lanes(Slots *slots, const LaneSearch *search, bool is_3d) {
-    const uint32_t *ranks = search->ranks.items;
-    uint16_t *next = slots->live.items;
+HOT void place_lanes(Slots *slots, const LaneSearch *search, const uint32_t *among_equals, bool is_3d) {
+    const uint32_t *ranks = search->ranks.items, *with_more = slots->live.items;
 #pragma GCC unroll 2
-    for (long lane = search->count; lane-- > 0;) {
-        size_t place = --next[search->found[lane]];
+    for (long lane = 0, count = search->count; lane < count; lane++) {
+        size_t place = with_more[search->found[lane]] + among_equals[lane];
         slots->order[place] = (uint32_t)lane;
         slots->lists[place] = ranks + search->start[lane];
         slots->pos[0][place] = search->pos[0][lane];
@@ -27,15 +26,14 @@ static float largest_radius(const LaneSearch *search) {
     float radius;
 #pragma omp simd reduction(max : most)
     for (int i = 0; i < search->count; i++) {
-        int32_t bits;
-        memcpy(&bits, &search->radius[i], sizeof bits);
+        int32_t bits = (int32_t)bits_of_float(search->radius[i]);
         most = bits > most ? bits : most;
     }
     memcpy(&radius, &most, sizeof radius);
     return radius;
 }
 
-// A counting sort. Each count's places are given out from the back, which leaves how many lanes have more.
+// A counting sort. The lanes with more than n neighbours are those that are live in slot n.
 static bool order(Slots *slots, LaneSearch *search, const Grid *grid, const Space *space) {
     RankList *ranks = &search->ranks;
     uint32_t most = 0;
@@ -46,14 +44,18 @@ static bool order(Slots *slots, LaneSearch *search, const Grid *grid, const Spac
         !ARRAY_RESERVE(grid->allocator, slots->live, (size_t)most + 1))
         return false;
     memset(ranks->items + ranks->count, 0, most * sizeof(uint32_t));
-    uint16_t *ends = memset(slots->live.items, 0, ((size_t)most + 1) * sizeof *ends);
+    uint32_t *tally = memset(slots->live.items, 0, ((size_t)most + 1) * sizeof *tally), among_equals[LANES];
 #pragma GCC unroll 4
-    for (long i = 0; i < count; i++) ends[search->found[i]]++;
-    for (uint32_t found = most; found > 0; found--) ends[found - 1] += ends[found];
+    for (long i = 0; i < count; i++) among_equals[i] = tally[search->found[i]]++;
+    for (uint32_t found = most + 1, with_more = 0; found-- > 0;) {
+        uint32_t equals = tally[found];
+        tally[found] = with_more;
+        with_more += equals;
+    }
     if (space_is_3d(space))
-        place_lanes(slots, search, true);
+        place_lanes(slots, search, among_equals, true);
     else
-        place_lanes(slots, search, false);
+        place_lanes(slots, search, among_equals, false);
     for (int i = count; i < whole_blocks(count); i++) slots->lists[i] = ranks->items;
     slots->live.count = (size_t)most + 1;
     slots->reach = largest_radius(search);
@@ -71,11 +73,11 @@ HOT void gather_lanes(const Slots *slots, const Grid *grid, size_t lane, size_t 
     const Floats x = floats_load(slots->pos[0] + lane), y = floats_load(slots->pos[1] + lane);
     const Floats z = floats_load(slots->pos[2] + lane);
     const float *planar = &grid->planar->x, *depth = &grid->depth->z;
-    const uint16_t *live = slots->live.items;
+    const uint32_t *live = slots->live.items;
     const Vec size = wrap ? *wrap : (Vec){0, 0, 0};
     float *out = slots->columns + lane;
     for (size_t slot = slots->first; slot < end; slot++) {
-        size_t stride = ((size_t)live[slot] + LANE_BLOCK - 1) / LANE_BLOCK * LANE_BLOCK;
+        size_t stride = slot_stride(live[slot]);
         Floats level[4], deep[4];
         gather_records(planar, 4, lists, slot, level);
         if (is_3d) gather_records(depth, 2, lists, slot, deep);
@@ -87,7 +89,7 @@ HOT void gather_lanes(const Slots *slots, const Grid *grid, size_t lane, size_t 
             floats_store(out + SLOT_Z * stride, wrap ? floats_wrap_difference(deep[0] - z, size.z) : deep[0] - z);
             floats_store(out + SLOT_VZ * stride, deep[1]);
         }
-        out += (is_3d ? SLOT_COLUMNS : SLOT_Z) * stride;
+        out += slot_size(is_3d, stride);
     }
 }
 
@@ -123,7 +125,7 @@ static bool make_room(Slots *slots, const Allocator *allocator, size_t floats) {
 static bool gather(Slots *slots, const Grid *grid, const Space *space, size_t first) {
     size_t floats = 0, end = first;
     for (; end < slots_count(slots); end++) {
-        size_t more = slot_columns(space) * (size_t)whole_blocks(slots->live.items[end]);
+        size_t more = slot_size(space_is_3d(space), slot_stride(slots->live.items[end]));
         if (floats + more > MOST_FLOATS) break;
         floats += more;
     }

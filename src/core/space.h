@@ -20,10 +20,12 @@ typedef struct Space {
 
 static inline bool space_is_3d(const Space *space) { return space->size.z > 0; }
 
-static inline float within_limit(float v) {
-    float capped = v < SPACE_LIMIT ? v : SPACE_LIMIT;
-    return capped > -SPACE_LIMIT ? capped : -SPACE_LIMIT;
+static inline float bounded(float v, float most) {
+    float capped = v < most ? v : most;
+    return capped > -most ? capped : -most;
 }
+
+static inline float within_limit(float v) { return bounded(v, SPACE_LIMIT); }
 
 // Into [0, size). What is already inside is unchanged.
 static inline float wrap_coordinate(float v, float size) {

@@ -3,6 +3,7 @@
 #ifndef DROVE_CORE_STEP_H
 #define DROVE_CORE_STEP_H
 
+#include "core/lookahead.h"
 #include "core/world.h"
 
 // In a call's flags, beside RESULT_LINEAR (it returned a vec) and RESULT_ANGULAR (it returned a number).
@@ -20,6 +21,7 @@ typedef struct LaneCall {
 
     float *result[3], *number; // finite where the flags say that they are set
     uint32_t *flags;
+    Lookahead *ahead; // to keep going during a long call
 } LaneCall;
 
 typedef struct Call {

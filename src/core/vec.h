@@ -55,6 +55,14 @@ static inline Vec vec_rotate(Vec a, double angle) {
     return vec(a.x * c - a.y * s, a.x * s + a.y * c, a.z);
 }
 
+static inline uint32_t bits_of_float(float v) {
+    union {
+        float number;
+        uint32_t bits;
+    } both = {v};
+    return both.bits;
+}
+
 // All NaNs count as one value, as they must for Lua to compare packed vecs by their bits.
 static inline bool same_float(float a, float b) { return (a == b) | ((a != a) & (b != b)); }
 static inline bool vec_equal(Vec a, Vec b) {

@@ -57,11 +57,21 @@ static void read_askers(const Instruction *instruction, const Machine *machine, 
     if (machine->any_exited) keep_exited_in_step(instruction, machine, count, radii);
 }
 
-static Pairs *find_shared(const Machine *machine, int count, const uint32_t *askers, const float *radii) {
-    for (int i = 0; i < SHARED_SEARCHES; i++) {
+// Usually every lane asks about itself, with one radius. Otherwise NaN.
+static float one_radius(const Instruction *instruction, const Machine *machine) {
+    const Operand *in = instruction->in;
+    bool all_ask = !machine->any_exited && in[SEARCH_ACTIVE].lanes == UNIFORM && LANE(LaneM, in[SEARCH_ACTIVE], 0) &&
+                   in[SEARCH_ASKER].reg == ARGUMENT_RANK && in[SEARCH_RADIUS].lanes == UNIFORM;
+    return all_ask && LANE(LaneF, in[SEARCH_RADIUS], 0) >= 0 ? LANE(LaneF, in[SEARCH_RADIUS], 0) : NAN;
+}
+
+// `radii` is NULL where they are all `radius`.
+static Pairs *find_shared(const Machine *machine, int count, const uint32_t *askers, const float *radii, float radius) {
+    for (int i = 0; i < SHARED_SEARCHES && machine->depth == 0; i++) {
         Pairs *pairs = machine->workspace->shared[i];
         if (pairs && pairs->batch == machine->batch && pairs->search.count == count &&
-            memcmp(pairs->search.radius, radii, (size_t)count * sizeof *radii) == 0 &&
+            (radii ? memcmp(pairs->search.radius, radii, (size_t)count * sizeof *radii) == 0
+                   : pairs->one_radius == radius) &&
             memcmp(pairs->search.asker, askers, (size_t)count * sizeof *askers) == 0)
             return pairs;
     }
@@ -79,9 +89,11 @@ static Pairs *search_plainly(const Instruction *instruction, Machine *machine, i
     const World *world = machine->world;
     LANE_ARRAY(uint32_t, askers);
     LANE_ARRAY(float, radii);
-    read_askers(instruction, machine, count, askers, radii);
-    Pairs *pairs = machine->depth == 0 ? find_shared(machine, count, askers, radii) : NULL;
+    float radius = one_radius(instruction, machine);
+    Pairs *pairs = find_shared(machine, count, machine->call->rank, NULL, radius);
     if (pairs) return pairs;
+    read_askers(instruction, machine, count, askers, radii);
+    if ((pairs = find_shared(machine, count, askers, radii, radius))) return pairs;
     pairs = pairs_in(machine->depth == 0 ? place_to_share(machine) : &machine->workspace->nested[machine->depth],
                      world->allocator);
     if (!pairs) return NULL;
@@ -91,6 +103,7 @@ static Pairs *search_plainly(const Instruction *instruction, Machine *machine, i
     if (!world->search_code->lanes(&world->grid, &world->space, &pairs->search) || !order_lanes(pairs, world))
         return NULL;
     pairs->batch = machine->batch;
+    pairs->one_radius = radius;
     pairs->most_in_range = slots_count(&pairs->slots) + 1;
     return pairs;
 }
@@ -207,17 +220,18 @@ static inline void leave(const Moves *moves, Machine *machine, const uint32_t *o
 static float *read_slot(const LoopCode *loop, Machine *machine, Slots *slots, float *columns) {
     static const SlotColumn COLUMNS[MOTION_PARTS] = {SLOT_X, SLOT_Y, SLOT_Z, SLOT_VX, SLOT_VY, SLOT_VZ};
     const World *world = machine->world;
-    size_t slot = machine->slot, stride = (size_t)whole_blocks(slots->live.items[slot]);
+    size_t slot = machine->slot, stride = slot_stride(slots->live.items[slot]);
     if (slot < slots->first || slot >= slots->end) {
         machine->failed |= !WIDE_PICK(SLOT_CODE, world->width)->gather(slots, &world->grid, &world->space, slot);
         if (machine->failed) return NULL;
     }
     if (slot == slots->first) columns = slots->columns;
-    size_t count = slot_columns(&world->space);
+    bool is_3d = space_is_3d(&world->space);
 #pragma GCC unroll 6
     for (int part = 0; part < MOTION_PARTS; part++)
-        if (COLUMNS[part] < count) machine->at[loop->pair_regs[part]] = (char *)(columns + COLUMNS[part] * stride);
-    return columns + count * stride;
+        if (is_3d || COLUMNS[part] < SLOT_Z)
+            machine->at[loop->pair_regs[part]] = (char *)(columns + COLUMNS[part] * stride);
+    return columns + slot_size(is_3d, stride);
 }
 
 static void run_slots(const LoopCode *loop, Machine *machine, Slots *slots, int count) {
@@ -225,10 +239,11 @@ static void run_slots(const LoopCode *loop, Machine *machine, Slots *slots, int 
     enter(&loop->entering, machine, slots->order, count);
     machine->slot = 0;
     for (int before = count, live; before > 0; before = live, machine->slot++) {
-        live = slots->live.items[machine->slot];
+        live = (int)slots->live.items[machine->slot];
         if (live > 0 && !loop_goes_on(loop, machine, live)) live = 0;
         if (live > 0 && loop->reads_motion && !(columns = read_slot(loop, machine, slots, columns))) live = 0;
         if (live < before) leave(&loop->leaving, machine, slots->order, live, before);
+        lookahead_fetch_some(machine->call->ahead);
         if (live > 0) block_run(&loop->body, machine, live);
     }
 }

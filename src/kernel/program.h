@@ -143,6 +143,7 @@ typedef struct Pairs {
     LaneSearch search;
     Slots slots;
     uint64_t batch;       // when it may be used again
+    float one_radius;     // that every lane asked for, or NaN
     size_t most_in_range; // what the VM would charge a lane for the search
 } Pairs;
 

@@ -142,7 +142,7 @@ static void check_between_steps(Trial *trial) {
 static void check_slot(const World *world, const LaneSearch *lanes, const Slots *slots, size_t slot,
                        const float *columns) {
     bool is_3d = space_is_3d(&world->space);
-    int live = slots->live.items[slot];
+    int live = (int)slots->live.items[slot];
     size_t stride = (size_t)whole_blocks(live);
     for (int place = 0; place < lanes->count; place++)
         EXPECT((lanes->found[slots->order[place]] > slot) == (place < live));
@@ -170,7 +170,7 @@ static void check_slots(const World *world, LaneSearch *lanes) {
             used = 0;
         }
         check_slot(world, lanes, &slots, slot, slots.columns + used);
-        used += slot_columns(&world->space) * (size_t)whole_blocks(slots.live.items[slot]);
+        used += slot_size(space_is_3d(&world->space), slot_stride(slots.live.items[slot]));
     }
     slots_free(&slots, world->allocator);
 }
