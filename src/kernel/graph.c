@@ -164,6 +164,11 @@ Node graph_load(Graph *graph, Op op, int n, const Node *args, int count) {
     return intern(graph, &info);
 }
 
+Node graph_like(Graph *graph, const NodeInfo *info) {
+    return op_is_pure(info->op) ? graph_op3(graph, info->op, info->args[0], info->args[1], info->args[2])
+                                : graph_load(graph, info->op, (int)info->n, info->args, info->count);
+}
+
 void graph_equate(Graph *graph, Node node, Node cheaper) {
     if (node != cheaper && node_is_inside(graph, node, node_info(graph, cheaper)->region))
         node_info(graph, node)->equal = cheaper;

@@ -70,6 +70,9 @@ static inline Node graph_op1(Graph *graph, Op op, Node a) { return graph_op3(gra
 
 Node graph_load(Graph *graph, Op op, int n, const Node *args, int count);
 
+// Either of those, from a copy of some node's information with other operands.
+Node graph_like(Graph *graph, const NodeInfo *info);
+
 // Whoever asks for `node` from now on gets `cheaper`, which has the same bits and is in the same region.
 void graph_equate(Graph *graph, Node node, Node cheaper);
 

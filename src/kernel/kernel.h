@@ -8,7 +8,7 @@
 //   graph.c       the typed operations of a kernel, simplified as they are made (simplify.c)
 //   term.c        what the compiler knows of a Lua value: a mask for each type that it may have, and the payloads
 //   walk.c        follows the bytecode; paths.c turns its branches into masks, and calls.c inlines its calls
-//   loops.c       loops, as regions with carried values
+//   loops.c       loops, as regions with carried values; keeping.c has those of a lane that leaves early
 //   counters.c    counts of neighbours, without doubles
 //   choices.c     tables and functions that differ by lane
 //   lower_*.c     operators, members and built-in functions

@@ -8,6 +8,7 @@
 //
 // A lane that leaves early has its variables copied into carried values of their own, so nothing else needs a mask.
 #include "kernel/compiler.h"
+#include "kernel/keeping.h"
 
 enum { MOST_TRIES = 40, NEXT_NEIGHBOUR = -2 };
 
@@ -31,7 +32,8 @@ typedef struct Loop {
     Change *changes;
     bool leaves_early;
     uint16_t region;
-    Node alive;
+    Node alive, first_node;
+    Keeper keeper;
 } Loop;
 
 static bool is_wide(TermPart part) { return part == NUMBER || part == TABLE; }
@@ -71,6 +73,17 @@ static bool note_change(Change *change, const Term *top, const Term *back) {
            change->object != before.object;
 }
 
+// `local best` has no z before the loop, so it may as well start with the 0 that every turn gives it.
+static bool borrow_constants(Term *entry, Term *top, const Term *back) {
+    bool any = false;
+    for (TermPart part = TYPE_MASKS; part < TERM_PARTS; part++) {
+        if (top->part[part] || (back->part[part] != NEVER && back->part[part] != ALWAYS) || is_wide(part)) continue;
+        entry->part[part] = top->part[part] = back->part[part];
+        any = true;
+    }
+    return any;
+}
+
 static bool find_changes(Compiler *c, Loop *loop) {
     bool found = loop->search && loop->exits && !loop->leaves_early;
     loop->leaves_early |= found;
@@ -78,6 +91,10 @@ static bool find_changes(Compiler *c, Loop *loop) {
     if (!loop->back) return found;
     state_fill_cells(c, loop->top);
     state_fill_cells(c, loop->back);
+    state_fill_cells(c, loop->entry);
+    for (int i = 0; i < MOST_CELLS + loop->entry->top; i++)
+        if (state_has(loop->entry, i) && state_has(loop->back, i))
+            found |= borrow_constants(&loop->entry->variables[i], &loop->top->variables[i], &loop->back->variables[i]);
     for (int i = 0; i < MOST_CELLS + loop->top->top; i++)
         if (state_has(loop->top, i) && state_has(loop->back, i))
             found |= note_change(&loop->changes[i], &loop->top->variables[i], &loop->back->variables[i]);
@@ -92,6 +109,7 @@ static void release_all(Compiler *c, State *states) {
 }
 
 static void follow_body(Compiler *c, Loop *loop) {
+    loop->first_node = (Node)c->graph->nodes.count;
     loop->region = graph_open_region(c->graph, loop->search != NULL);
     c->state = state_copy(c, loop->entry);
     c->edges = NULL;
@@ -145,15 +163,10 @@ static bool depends_on_region(const Object *object, int region, const Graph *gra
     return object->kind == OBJECT_CHOICE && node_is_inside(graph, object->choice.mask, (uint16_t)region);
 }
 
-// Makes each of the edge's values a carried one that takes it as the lane leaves.
-static void keep_on_leaving(Compiler *c, const Loop *loop, State *edge) {
+static void keep_on_leaving(Compiler *c, Loop *loop, State *edge) {
     Node leaving = edge->live, *node;
-    for (Cursor at = {0, -1}; (node = next_inner_node(c, loop, edge, &at));) {
-        TermPart part = at.part;
-        Node kept = carried(c, NO_NODE, is_wide(part), part >= VEC_X && part <= VEC_Z);
-        carry_on(c, kept, graph_op3(c->graph, is_wide(part) ? OP_SELECT_64 : OP_SELECT_32, leaving, *node, kept));
-        *node = kept;
-    }
+    for (Cursor at = {0, -1}; (node = next_inner_node(c, loop, edge, &at));)
+        *node = keeper_keep(&loop->keeper, leaving, *node);
     for (int i = 0; i < MOST_CELLS + edge->top; i++)
         if (state_has(edge, i) && choice_has(edge->variables[i].object, depends_on_region, loop->region, c->graph))
             edge->variables[i].object = &UNKNOWN_OBJECT;
@@ -165,18 +178,17 @@ static State *keep_exits(Compiler *c, Loop *loop) {
     State *kept = NULL;
     while (loop->exits) {
         State *edge = path_take(c, &loop->exits, loop->exits->target);
-        keep_on_leaving(c, loop, edge);
         edge->next = kept;
         kept = edge;
     }
+    loop->keeper = keeper_open(c->graph, loop->first_node);
+    Node *node;
+    for (Cursor at = {0, -1}; loop->back && (node = next_inner_node(c, loop, loop->back, &at));)
+        keeper_note_use(&loop->keeper, *node);
+    if (loop->back) keeper_note_use(&loop->keeper, loop->back->live);
+    for (State *edge = kept; edge; edge = edge->next) keeper_note_use(&loop->keeper, edge->live);
+    for (State *edge = kept; edge; edge = edge->next) keep_on_leaving(c, loop, edge);
     return kept;
-}
-
-static Node exported(Compiler *c, Node node) {
-    Node count = graph_count_after_loop(c->graph, node);
-    if (count) return count;
-    const NodeInfo *info = node_info(c->graph, node);
-    return graph_pin(c->graph, (NodeInfo){OP_EXPORTED, 1, info->wide, .clean = info->clean, .args = {node}});
 }
 
 static void close_region(Compiler *c, const Loop *loop) {
@@ -197,11 +209,13 @@ static void close_region(Compiler *c, const Loop *loop) {
 }
 
 // The paths out of the loop join those that were waiting outside it.
-static void leave(Compiler *c, const Loop *loop, State *exits) {
+static void leave(Compiler *c, Loop *loop, State *exits) {
     for (State *edge = exits; edge; edge = edge->next) {
         Node *node;
-        for (Cursor at = {0, -1}; (node = next_inner_node(c, loop, edge, &at));) *node = exported(c, *node);
-        edge->live = edge->live == ALWAYS ? loop->entry->live : both(c, loop->entry->live, exported(c, edge->live));
+        for (Cursor at = {0, -1}; (node = next_inner_node(c, loop, edge, &at));)
+            *node = keeper_export(&loop->keeper, *node);
+        edge->live = edge->live == ALWAYS ? loop->entry->live
+                                          : both(c, loop->entry->live, keeper_export(&loop->keeper, edge->live));
     }
     bool one_way_out = true;
     for (const State *edge = exits; edge; edge = edge->next) one_way_out &= edge->target == exits->target;

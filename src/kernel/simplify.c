@@ -30,14 +30,66 @@ static Node simplify_and(Graph *graph, Node a, Node b) {
     return a == ALWAYS || implies(graph, b, a, false, LOOK_BACK) ? b : NO_NODE;
 }
 
+// The latest ANDs, ORs and NOTs that some masks are made of, latest first, and then the masks that those start from.
+enum { MOST_STEPS = 24, MOST_INPUTS = 6 };
+typedef struct Circuit {
+    Node nodes[MOST_STEPS + MOST_INPUTS + 2];
+    int steps, count;
+} Circuit;
+
+static int place_in(const Circuit *circuit, Node node) {
+    int place = 0;
+    while (place < circuit->count && circuit->nodes[place] != node) place++;
+    return place;
+}
+
+static bool open_step(const Graph *graph, Circuit *circuit) {
+    Node *nodes = circuit->nodes;
+    int latest = -1, count = circuit->count;
+    for (int i = circuit->steps; i < count; i++)
+        if ((is(graph, nodes[i], OP_AND) || is(graph, nodes[i], OP_OR) || is(graph, nodes[i], OP_NOT)) &&
+            (latest < 0 || nodes[i] > nodes[latest]))
+            latest = i;
+    if (latest < 0 || circuit->steps == MOST_STEPS) return false;
+    Node step = nodes[latest];
+    for (int i = 0; i < node_info(graph, step)->count; i++)
+        if (place_in(circuit, node_arg(graph, step, i)) == circuit->count)
+            nodes[circuit->count++] = node_arg(graph, step, i);
+    if (circuit->count - circuit->steps - 1 > MOST_INPUTS) {
+        circuit->count = count;
+        return false;
+    }
+    nodes[latest] = nodes[circuit->steps];
+    nodes[circuit->steps++] = step;
+    return true;
+}
+
+// The arms of nested branches join in any order. A truth table, of one bit a row, shows when they make up a mask that
+// they came from.
+static Node rejoined(const Graph *graph, Node a, Node b) {
+    static const uint64_t INPUTS[MOST_INPUTS] = {0xaaaaaaaaaaaaaaaa, 0xcccccccccccccccc, 0xf0f0f0f0f0f0f0f0,
+                                                 0xff00ff00ff00ff00, 0xffff0000ffff0000, 0xffffffff00000000};
+    Circuit circuit = {{a, b}, 0, 2};
+    uint64_t tables[COUNT_OF(circuit.nodes)] = {0};
+    while (open_step(graph, &circuit)) continue;
+    for (int i = circuit.count; i-- > circuit.steps;) tables[i] = INPUTS[i - circuit.steps];
+    for (int i = circuit.steps; i-- > 0;) {
+        const NodeInfo *info = node_info(graph, circuit.nodes[i]);
+        uint64_t first = tables[place_in(&circuit, info->args[0])];
+        uint64_t second = tables[place_in(&circuit, info->args[info->count - 1])];
+        tables[i] = info->op == OP_AND ? first & second : info->op == OP_OR ? first | second : ~first;
+    }
+    uint64_t either = tables[place_in(&circuit, a)] | tables[place_in(&circuit, b)];
+    for (int i = circuit.count; i-- > 0;)
+        if (tables[i] == either) return circuit.nodes[i];
+    return either == UINT64_MAX ? ALWAYS : NO_NODE;
+}
+
 static Node simplify_or(Graph *graph, Node a, Node b) {
     if (a == ALWAYS || b == ALWAYS || opposite(graph, a, b)) return ALWAYS;
     if (b == NEVER || implies(graph, b, a, false, LOOK_BACK)) return a;
     if (a == NEVER || implies(graph, a, b, false, LOOK_BACK)) return b;
-    // The two arms of a branch, joining again.
-    bool both_arms = is(graph, a, OP_AND) && is(graph, b, OP_AND) && node_arg(graph, a, 0) == node_arg(graph, b, 0) &&
-                     opposite(graph, node_arg(graph, a, 1), node_arg(graph, b, 1));
-    return both_arms ? node_arg(graph, a, 0) : NO_NODE;
+    return rejoined(graph, a, b);
 }
 
 // ---- Doubles that are really floats ----

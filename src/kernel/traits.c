@@ -114,15 +114,14 @@ static int find_traits(const Finder *f, const bool *needed) {
 // ---- Their kernel ----
 
 static Node copy_node(const Finder *f, Graph *to, const NodeInfo *info) {
-    Node args[MOST_OPERANDS] = {0}, rank = graph_argument(to, ARGUMENT_RANK);
-    for (int i = 0; i < info->count; i++) args[i] = f->facts[info->args[i]].copy;
+    NodeInfo copy = *info;
+    Node rank = graph_argument(to, ARGUMENT_RANK);
+    for (int i = 0; i < info->count; i++) copy.args[i] = f->facts[info->args[i]].copy;
     switch (info->op) {
     case OP_CONSTANT: return graph_constant(to, (uint64_t)info->n, info->wide);
     case OP_PAIR_RANK: return rank;
     case OP_PAIR: return graph_load(to, OP_MOTION, (int)info->n, &rank, 1);
-    default:
-        return op_is_pure(info->op) ? graph_op3(to, info->op, args[0], args[1], args[2])
-                                    : graph_load(to, info->op, (int)info->n, args, info->count);
+    default: return graph_like(to, &copy);
     }
 }
 
