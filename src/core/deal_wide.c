@@ -60,13 +60,23 @@ static void read_settings(const Batch *batch, Share *share) {
     share->alike &= !weightless;
 }
 
+// The spare lanes of the last block repeat the first, so that the rest of the step can read whole blocks.
+static void find_rows(Batch *batch) {
+    const uint32_t *rows = batch->world->grid.sorted.row;
+    int count = batch->count;
+    if (lanes_count_up(batch->rank, count))
+        memcpy(batch->row, rows + batch->rank[0], (size_t)count * sizeof *rows);
+    else
+        for (long i = 0; i < count; i++) batch->row[i] = rows[batch->rank[i]];
+    for (int i = count; i < whole_blocks(count); i++) batch->row[i] = batch->row[0], batch->rank[i] = batch->rank[0];
+}
+
 bool WIDE(batch_deal)(Batch *batch) {
     const uint8_t *held_count = batch->world->agents.held_count;
     LANE_ARRAY(uint8_t, counts);
     uint8_t fewest = MAX_HELD, most = 0;
     int count = whole_blocks(batch->count);
-    // The spare lanes of the last block repeat the first, so that the rest can read whole blocks.
-    for (int i = batch->count; i < count; i++) batch->row[i] = batch->row[0], batch->rank[i] = batch->rank[0];
+    find_rows(batch);
     for (long block = 0; block < count; block += LANE_BLOCK)
         for (long i = block; i < block + LANE_BLOCK; i++) counts[i] = held_count[batch->row[i]];
 #pragma omp simd reduction(min : fewest) reduction(max : most)

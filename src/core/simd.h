@@ -3,6 +3,7 @@
 #ifndef DROVE_CORE_SIMD_H
 #define DROVE_CORE_SIMD_H
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 

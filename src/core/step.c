@@ -98,7 +98,6 @@ static int take_stragglers(const Straggler *stragglers, size_t left, uint32_t *r
 static void run_job(void *context, size_t job, int worker) {
     const Stepper *stepper = context;
     Batch *batch = stepper->batches[worker];
-    const uint32_t *rows = stepper->world->grid.sorted.row;
     size_t first = job * stepper->job_agents, end = first + stepper->job_agents;
     Stopwatch *watch = stepper->world->stopwatch;
     uint64_t start = stopwatch_now(watch);
@@ -106,7 +105,6 @@ static void run_job(void *context, size_t job, int worker) {
         const Straggler *resumed = stepper->resuming ? stepper->stragglers.agents.items + first : NULL;
         batch->count = resumed ? take_stragglers(resumed, end - first, batch->rank)
                                : lineup_take(&stepper->lineup, first, end, batch->rank);
-        for (int lane = 0, count = batch->count; lane < count; lane++) batch->row[lane] = rows[batch->rank[lane]];
         batch_run(batch, resumed, stepper->stragglers.results.items);
     }
     STOPWATCH_ADD(watch, in_batches, start);

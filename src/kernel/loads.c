@@ -43,15 +43,7 @@ static uint32_t rank_of(const World *world, uint32_t id) {
 }
 
 static void run_MOTION(const Instruction *instruction, Machine *machine, int count) {
-    static const size_t PLACES[MOTION_PARTS] = {0, 1, 0, 2, 3, 1};
-    const World *world = machine->world;
-    bool is_depth = instruction->n == MOTION_Z || instruction->n == MOTION_VZ;
-    const float *first =
-        (is_depth ? (const float *)world->grid.depth : (const float *)world->grid.planar) + PLACES[instruction->n];
-    const LaneH *ranks = LANES_OF(LaneH, instruction->in[0]);
-    LaneF *outs = LANES_OF(LaneF, instruction->out);
-    size_t stride = is_depth ? 2 : 4, agents = world->grid.count;
-    for (int i = 0; i < count; i++) outs[i] = first[(ranks[i] < agents ? ranks[i] : 0) * stride];
+    WIDE_PICK(LANE_CODE, machine->world->width)->ops[OP_MOTION](instruction, machine, count);
 }
 
 #define LOAD_TRAIT(name, Type)                                                              \

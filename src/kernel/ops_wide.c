@@ -1,4 +1,5 @@
-// The pure operations of ops.h as loops over lanes, and the two that test whole registers.
+// The pure operations of ops.h as loops over lanes, and the few others that gain from vectors.
+#include "core/simd.h"
 #include "kernel/program.h"
 
 // The same register may be read and written, but only lane for lane.
@@ -49,6 +50,32 @@
     }
 
 PURE_OPS(ONE, TWO, THREE)
+
+// Nearly every behaviour reads its agent's motion, and a batch's ranks are usually in a row.
+static void run_motion(const Instruction *instruction, Machine *machine, int count) {
+    static const size_t PLACES[MOTION_PARTS] = {0, 1, 0, 2, 3, 1};
+    const Grid *grid = &machine->world->grid;
+    const float *const columns[MOTION_PARTS] = {grid->xs, grid->ys, grid->zs};
+    bool is_depth = instruction->n == MOTION_Z || instruction->n == MOTION_VZ;
+    const float *parts = (is_depth ? &grid->depth->z : &grid->planar->x) + PLACES[instruction->n];
+    const LaneH *ranks = LANES_OF(LaneH, instruction->in[0]);
+    START_OUTPUT(F);
+    uint32_t agents = (uint32_t)grid->count;
+    if (!is_depth && ranks[0] < agents && agents - ranks[0] >= (uint32_t)count && lanes_count_up(ranks, count)) {
+        const float *first =
+            columns[instruction->n] ? columns[instruction->n] + ranks[0] : parts + (size_t)ranks[0] * 4;
+        if (columns[instruction->n])
+            EACH_LANE (i, count) outs[i] = first[i];
+        else
+            EACH_LANE (i, count) outs[i] = first[4 * i];
+        return;
+    }
+    LANE_ARRAY(uint32_t, safe);
+    size_t stride = is_depth ? 2 : 4;
+    EACH_LANE (i, count) safe[i] = ranks[i] & -(uint32_t)(ranks[i] < agents);
+    for (long block = 0; block < count; block += LANE_BLOCK)
+        for (long i = block; i < block + LANE_BLOCK; i++) outs[i] = parts[safe[i] * stride];
+}
 
 // A lane's first exit is the one that its call would come to.
 static void note_failures(const Instruction *instruction, Machine *machine, int count) {
@@ -127,4 +154,5 @@ static void run_result(const Instruction *instruction, Machine *machine, int cou
 
 #define ENTRY(name, ...) [OP_##name] = run_##name,
 
-const LaneCode WIDE(LANE_CODE) = {{PURE_OPS(ENTRY, ENTRY, ENTRY)[OP_EXIT] = run_exit, [OP_RESULT] = run_result}};
+const LaneCode WIDE(LANE_CODE) = {
+    {PURE_OPS(ENTRY, ENTRY, ENTRY)[OP_MOTION] = run_motion, [OP_EXIT] = run_exit, [OP_RESULT] = run_result}};
