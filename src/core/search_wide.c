@@ -105,7 +105,7 @@ static bool around(const Grid *grid, const Space *space, Vec pos, float radius, 
 // ---- A batch of queries ----
 
 // A lane that crosses more strips or layers is awkward, so there is a bound on how many runs it has.
-enum { MOST_ACROSS = 8, MOST_RUNS = MOST_ACROSS * MOST_ACROSS, MOST_TESTS = 1024 + 3 * LANE_BLOCK };
+enum { MOST_ACROSS = 8, MOST_RUNS = MOST_ACROSS * MOST_ACROSS, MOST_TESTS = 1024 };
 
 // Most queries touch one run of cells on each axis and no wrapped edge. Those are worked out for all lanes at once.
 typedef struct Plan {
