@@ -199,17 +199,15 @@ Drove *drove_create(const DroveOptions *options) {
         given.allocator.resize ? (Allocator){given.allocator.resize, given.allocator.user} : SYSTEM_ALLOCATOR;
     Drove *drove = memory_new(&chosen, 1, sizeof *drove);
     if (!drove) return NULL;
-    drove->chosen_allocator = chosen;
-    const Allocator *allocator = &drove->chosen_allocator;
     drove->options = given;
     settle_limits(&drove->options);
-    drove->allocator = ledger_open(&drove->ledger, allocator, (size_t)drove->options.max_memory_mb << 20);
+    drove->allocator = ledger_open(&drove->ledger, &chosen, (size_t)drove->options.max_memory_mb << 20);
     int threads = drove->options.threads < DROVE_MAX_THREADS ? drove->options.threads : DROVE_MAX_THREADS;
     DroveJobs jobs = drove->options.jobs;
     Pool *pool =
         jobs.run ? pool_borrow(drove->allocator, threads, jobs.run, jobs.user) : pool_create(drove->allocator, threads);
     if (world_init_with_pool(&drove->world, drove->allocator, pool, drove->options.lane_width) && calls_init(drove) &&
-        (drove->L = sandbox_open(allocator, drove)) &&
+        (drove->L = sandbox_open(&drove->ledger.source, drove)) &&
         engine_run(drove, open_engine, (void *)drove->options.library) == DROVE_OK)
         return drove;
     drove_destroy(drove);
@@ -247,7 +245,7 @@ void drove_destroy(Drove *drove) {
     ARRAY_FREE(allocator, drove->snapshot_rows);
     memory_free(allocator, drove->agent_arrays);
     memory_free(allocator, drove->obstacle_arrays);
-    memory_free(&drove->chosen_allocator, drove);
+    memory_free(&drove->ledger.source, drove);
 }
 
 const char *drove_error(const Drove *drove) { return drove->error; }

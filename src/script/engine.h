@@ -72,7 +72,6 @@ typedef enum Store {
 
 struct Drove {
     const Allocator *allocator;
-    Allocator chosen_allocator;
     DroveOptions options;
     World world;
     Terrain terrain;

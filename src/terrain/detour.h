@@ -9,6 +9,7 @@
 #define DROVE_TERRAIN_DETOUR_H
 
 #include "terrain/path.h"
+#include "terrain/queue.h"
 
 typedef struct Hazard {
     double x, y, radius, dps;
@@ -32,18 +33,13 @@ typedef struct Spot {
     uint32_t parent;
 } Spot;
 
-typedef struct QueuedSpot {
-    double estimate;
-    uint32_t spot;
-} QueuedSpot;
-
 // Memory that requests reuse. All zeros is an empty one.
 typedef struct Detours {
     ARRAY(Hazard) hazards; // the caller fills this before each request, which uses it up
     ARRAY(Hazard) near;
     PathGrid safe; // the planner's grid, without the hazards and their margins
     ARRAY(Spot) spots;
-    ARRAY(QueuedSpot) queue;
+    Queue queue;
     ARRAY(bool) entered; // by region of `safe`
     Points route, plain, spare;
 } Detours;

@@ -51,12 +51,12 @@ static void paint(const Crossing *crossing, const Hazard *hazard) {
     }
 }
 
-// ---- The queue: a binary heap ----
+// ---- The queue ----
 
 static inline void offer(Crossing *crossing, Node node, double cost, uint32_t parent) {
     Detours *memory = crossing->memory;
-    QueuedSpot item = {.spot = index_of(crossing, node)};
-    Spot *spot = &memory->spots.items[item.spot];
+    uint32_t index = index_of(crossing, node);
+    Spot *spot = &memory->spots.items[index];
     if ((spot->cost > 0 && spot->cost <= cost) || spot->parent & EXPANDED) return;
     if (!ARRAY_RESERVE(crossing->detour->allocator, memory->queue, memory->queue.count + 1)) {
         crossing->no_memory = true;
@@ -64,25 +64,9 @@ static inline void offer(Crossing *crossing, Node node, double cost, uint32_t pa
     }
     spot->cost = cost;
     spot->parent = parent;
-    item.estimate = cost + spacings_between(node, crossing->goal);
-    QueuedSpot *heap = memory->queue.items;
-    size_t place = memory->queue.count++;
-    for (; place && item.estimate < heap[(place - 1) / 2].estimate; place = (place - 1) / 2)
-        heap[place] = heap[(place - 1) / 2];
-    heap[place] = item;
-}
-
-static uint32_t take_best(Detours *memory) {
-    QueuedSpot *heap = memory->queue.items, last = heap[--memory->queue.count];
-    uint32_t best = heap[0].spot;
-    size_t place = 0;
-    for (size_t child = 1; child < memory->queue.count; place = child, child = 2 * place + 1) {
-        child += heap[child + 1].estimate < heap[child].estimate;
-        if (last.estimate <= heap[child].estimate) break;
-        heap[place] = heap[child];
-    }
-    heap[place] = last;
-    return best;
+    // Doubles that are not negative sort as their bits do.
+    queue_add(&memory->queue, (Queued){maths_bits(cost + spacings_between(node, crossing->goal)), index},
+              TIES_TO_OLDER);
 }
 
 // ---- The search ----
@@ -187,7 +171,7 @@ static PathResult search_from(Crossing *crossing, Node start, Points *route) {
     memory->queue.count = 0;
     offer(crossing, start, 1, 0);
     while (memory->queue.count && !crossing->no_memory && *work <= MOST_PATH_WORK) {
-        uint32_t index = take_best(memory);
+        uint32_t index = queue_take(&memory->queue).item;
         if (index == index_of(crossing, crossing->goal))
             return trace_back(crossing, index_of(crossing, start), route) ? PATH_FOUND : PATH_NO_MEMORY;
         if (memory->spots.items[index].parent & EXPANDED) continue;

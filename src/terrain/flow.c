@@ -190,28 +190,13 @@ static uint64_t entry_for(const Flow *flow, uint32_t post) {
 
 static bool enqueue(Flow *flow, const Allocator *allocator, uint32_t post) {
     if (!ARRAY_RESERVE(allocator, flow->queue, flow->queue.count + 1)) return false;
-    uint64_t *heap = flow->queue.items, entry = entry_for(flow, post);
-    size_t place = flow->queue.count++;
-    for (; place && entry < heap[(place - 1) / 2]; place = (place - 1) / 2) heap[place] = heap[(place - 1) / 2];
-    heap[place] = entry;
+    queue_add(&flow->queue, (Queued){entry_for(flow, post), post}, TIES_TO_OLDER);
     return true;
-}
-
-static uint64_t dequeue(Flow *flow) {
-    uint64_t *heap = flow->queue.items, best = heap[0], last = heap[--flow->queue.count];
-    size_t place = 0;
-    for (size_t child = 1; child < flow->queue.count; place = child, child = 2 * place + 1) {
-        child += heap[child + 1] < heap[child];
-        if (last <= heap[child]) break;
-        heap[place] = heap[child];
-    }
-    heap[place] = last;
-    return best;
 }
 
 float flow_reach(const Flow *flow) {
     if (flow->queue.count == 0) return INFINITY;
-    uint32_t bits = (uint32_t)(flow->queue.items[0] >> 32);
+    uint32_t bits = (uint32_t)(flow->queue.items[0].key >> 32);
     float reach;
     memcpy(&reach, &bits, sizeof reach);
     return reach;
@@ -247,7 +232,7 @@ static bool settle(Flow *flow, const Allocator *allocator, uint32_t post, uint64
 }
 
 bool flow_turn(Flow *flow, const Allocator *allocator, uint64_t *work) {
-    uint64_t entry = dequeue(flow);
+    uint64_t entry = queue_take(&flow->queue).key;
     uint32_t index = (uint32_t)entry;
     FlowPost *post = &flow->posts[index];
     flow->turns++;

@@ -9,6 +9,7 @@
 #include <stdatomic.h>
 
 #include "terrain/flow_mesh.h"
+#include "terrain/queue.h"
 
 typedef enum PostStage { POST_UNSEEN, POST_GUESSED, POST_CHECKED, POST_SETTLED } PostStage;
 
@@ -21,10 +22,10 @@ typedef struct FlowPost {
 typedef struct Flow {
     const FlowMesh *mesh;
     Post end, focus;
-    uint32_t turns;        // of the search, so far
-    bool has_focus;        // it has got there
-    FlowPost *posts;       // the mesh's, and then the end
-    ARRAY(uint64_t) queue; // a binary heap: the bits of an estimate, above a post
+    uint32_t turns;  // of the search, so far
+    bool has_focus;  // it has got there
+    FlowPost *posts; // the mesh's, and then the end
+    Queue queue;     // its keys are the bits of an estimate, above a post
 
     // Recent answers, once it is wide enough to have a crowd on it. Results do not depend on them.
     _Atomic uint64_t *memos;

@@ -32,27 +32,6 @@ static uint64_t cost_between(Node a, Node b) {
 
 // ---- The queue ----
 
-static void enqueue(PathSearch *search, QueuedJump item) {
-    QueuedJump *heap = search->queue.items;
-    size_t place = search->queue.count++;
-    for (; place && item.estimate <= heap[(place - 1) / 2].estimate; place = (place - 1) / 2)
-        heap[place] = heap[(place - 1) / 2];
-    heap[place] = item;
-}
-
-static uint32_t dequeue(PathSearch *search) {
-    QueuedJump *heap = search->queue.items, last = heap[--search->queue.count];
-    uint32_t best = heap[0].jump;
-    size_t place = 0;
-    for (size_t child = 1; child < search->queue.count; place = child, child = 2 * place + 1) {
-        child += heap[child + 1].estimate < heap[child].estimate;
-        if (last.estimate <= heap[child].estimate) break;
-        heap[place] = heap[child];
-    }
-    heap[place] = last;
-    return best;
-}
-
 static void offer(Seeker *seeker, Jump jump) {
     PathSearch *search = seeker->search;
     uint32_t *index = &search->jump_at[jump.node.at[1] * seeker->grid->lattice.size[0] + jump.node.at[0]];
@@ -65,7 +44,7 @@ static void offer(Seeker *seeker, Jump jump) {
     }
     if (!known) *index = (uint32_t)search->jumps.count++;
     search->jumps.items[*index] = jump;
-    enqueue(search, (QueuedJump){jump.cost + cost_between(jump.node, seeker->goal), *index});
+    queue_add(&search->queue, (Queued){jump.cost + cost_between(jump.node, seeker->goal), *index}, TIES_TO_NEWER);
     seeker->work += QUEUE_WORK;
 }
 
@@ -188,7 +167,7 @@ bool path_search(PathSearch *search, const Allocator *allocator, const PathGrid 
     Seeker seeker = {.search = search, .allocator = allocator, .grid = grid, .goal = goal};
     offer(&seeker, (Jump){.node = start});
     while (search->queue.count && !seeker.no_memory) {
-        seeker.parent = dequeue(search);
+        seeker.parent = queue_take(&search->queue).item;
         Jump *jump = &search->jumps.items[seeker.parent];
         if (same_node(jump->node, goal)) break;
         if (jump->expanded) continue;

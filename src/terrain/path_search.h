@@ -3,6 +3,7 @@
 #define DROVE_TERRAIN_PATH_SEARCH_H
 
 #include "terrain/path_grid.h"
+#include "terrain/queue.h"
 
 // A jump point. It is reached from its parent by going diagonally first, and then straight.
 typedef struct Jump {
@@ -13,16 +14,11 @@ typedef struct Jump {
     bool expanded;
 } Jump;
 
-typedef struct QueuedJump {
-    uint64_t estimate; // of the whole path through it
-    uint32_t jump;
-} QueuedJump;
-
 // Memory that searches reuse, and the last one's result. All zeros is an empty one.
 typedef struct PathSearch {
     ARRAY(Jump) jumps;
-    ARRAY(QueuedJump) queue; // a binary heap
-    uint32_t *jump_at;       // by node; true only where that jump names the node, so it is never cleared
+    Queue queue;       // of jumps, by the estimate of the whole path
+    uint32_t *jump_at; // by node; true only where that jump names the node, so it is never cleared
     size_t node_count;
     ARRAY(Node) turns; // from the goal back to the start, both included
 } PathSearch;
