@@ -160,7 +160,7 @@ static bool say_formula(Dump *d, const Instruction *instruction) {
 static void say_own_number(Dump *d, const Instruction *instruction) {
     const Kernel *kernel = d->kernel;
     Op op = instruction->op;
-    bool of_role = op == OP_OWN_CELL || op == OP_STORE_STATE;
+    bool of_role = op == OP_OWN_CELL || op == OP_OWN_NUMBER || op == OP_OWN_HANDLE || op == OP_STORE_STATE;
     if (of_role || op == OP_FIELD_NUMBER || op == OP_FIELD_HANDLE || op == OP_FIELD_LABEL || op == OP_FIELD_CELL ||
         op == OP_STORE_FIELD) {
         const Column *column = usage_column(kernel, &(ColumnUsage){.of_role = of_role, .index = instruction->n});

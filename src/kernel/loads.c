@@ -33,9 +33,38 @@ static inline double number_in(const Value *cell) {
     return cell->type == VALUE_INTEGER ? (double)cell->integer : cell->number;
 }
 
-static inline const Value *field_cell(const World *world, int field, uint32_t rank) {
-    return agents_read(&world->agents, field, row_of(world, rank));
+// As column_read, but with no branch: which rows have a value of their own follows no pattern.
+static inline const Value *set_or(const Value *cell, const Value *fallback) {
+    LaneQ is_set = -(LaneQ)(cell->type != VALUE_UNSET);
+    return cell_at((address(cell) & is_set) | (address(fallback) & ~is_set));
 }
+
+#define LOAD_FIELD(name, Out, ...)                                                                                   \
+    static void run_##name(const Instruction *instruction, Machine *machine, int count) {                            \
+        Lane##Out *outs = LANES_OF(Lane##Out, instruction->out);                                                     \
+        const LaneH *ranks = LANES_OF(LaneH, instruction->in[0]), *rows = machine->world->grid.sorted.row;           \
+        const Column *column = agents_column(&machine->world->agents, instruction->n);                               \
+        const Value *cells = column->cells, *fallback = &column->fallback;                                           \
+        const size_t agents = machine->world->grid.count;                                                            \
+        for (long i = 0; i < count; i++) {                                                                           \
+            const Value *cell = cells ? set_or(&cells[rows[ranks[i] < agents ? ranks[i] : 0]], fallback) : fallback; \
+            outs[i] = (__VA_ARGS__);                                                                                 \
+        }                                                                                                            \
+    }
+
+// As column_read_own.
+#define LOAD_OWN(name, Out, ...)                                                                       \
+    static void run_##name(const Instruction *instruction, Machine *machine, int count) {              \
+        Lane##Out *outs = LANES_OF(Lane##Out, instruction->out);                                       \
+        const LaneH *rows = LANES_OF(LaneH, instruction->in[0]);                                       \
+        const Column *column = role_column(machine->kernel->role, instruction->n);                     \
+        const Value *cells = column->cells, *pending = column->pending, *fallback = &column->fallback; \
+        for (long i = 0; i < count; i++) {                                                             \
+            const Value *cell = cells ? set_or(&cells[rows[i]], fallback) : fallback;                  \
+            if (pending && pending[rows[i]].order) cell = &pending[rows[i]];                           \
+            outs[i] = (__VA_ARGS__);                                                                   \
+        }                                                                                              \
+    }
 
 static uint32_t rank_of(const World *world, uint32_t id) {
     uint32_t row = agents_find(&world->agents, id);
@@ -166,11 +195,13 @@ static void run_LATTICE_PART(const Instruction *instruction, Machine *machine, i
 LOAD(ID_OF, H, H, grid_id(&world->grid, safe_rank(world, a)))
 LOAD(RANK_OF, H, H, rank_of(world, a))
 LOAD(TURN, D, H, n ? world->agents.now.turn[row_of(world, a)].spin : world->agents.now.turn[row_of(world, a)].heading)
-LOAD(FIELD_NUMBER, D, H, number_in(field_cell(world, n, a)))
-LOAD(FIELD_HANDLE, H, H, field_cell(world, n, a)->handle)
-LOAD(FIELD_LABEL, H, H, (LaneH)field_cell(world, n, a)->integer)
-LOAD(FIELD_CELL, Q, H, address(field_cell(world, n, a)))
-LOAD(OWN_CELL, Q, H, address(column_read_own(role_column(machine->kernel->role, n), a)))
+LOAD_FIELD(FIELD_NUMBER, D, cell->number)
+LOAD_FIELD(FIELD_HANDLE, H, cell->handle)
+LOAD_FIELD(FIELD_LABEL, H, (LaneH)cell->integer)
+LOAD_FIELD(FIELD_CELL, Q, address(cell))
+LOAD_OWN(OWN_CELL, Q, address(cell))
+LOAD_OWN(OWN_NUMBER, D, cell->number)
+LOAD_OWN(OWN_HANDLE, H, cell->handle)
 LOAD(CELL_TYPE, H, Q, cell_at(a)->type)
 LOAD(CELL_NUMBER, D, Q, number_in(cell_at(a)))
 LOAD(CELL_HANDLE, H, Q, cell_at(a)->handle)
@@ -205,28 +236,49 @@ Execute *load_code(Op op) {
     return CODE[op];
 }
 
-static inline Value stored_value(const Operand *in, const Machine *machine, int i) {
-    ValueType type = LANE(LaneH, in[STORE_TYPE], i);
-    switch (type) {
-    case VALUE_NUMBER: return value_number(LANE(LaneD, in[STORE_NUMBER], i));
-    case VALUE_INTEGER: return value_integer(lane_integer(LANE(LaneD, in[STORE_NUMBER], i)));
-    case VALUE_VEC:
-        return value_vec((Vec){LANE(LaneF, in[STORE_X], i), LANE(LaneF, in[STORE_Y], i), LANE(LaneF, in[STORE_Z], i)});
-    case VALUE_NIL: return value_nil();
-    default: return value_handle(type, LANE(LaneH, in[STORE_HANDLE], i));
+// `known` is every lane's type, or else VALUE_UNSET.
+static inline __attribute__((always_inline)) void post_all(Column column, const uint32_t *rows, const uint8_t *lanes,
+                                                           int count, const Instruction *instruction,
+                                                           const Machine *machine, ValueType known) {
+    const Operand *in = instruction->in;
+    const LaneQ *numbers = LANES_OF(LaneQ, in[STORE_NUMBER]);
+    const LaneH *handles = LANES_OF(LaneH, in[STORE_HANDLE]), *orders = machine->call->order;
+    const int number_lanes = in[STORE_NUMBER].lanes, handle_lanes = in[STORE_HANDLE].lanes;
+    for (int n = 0; n < count; n++) {
+        int i = lanes[n];
+        ValueType type = known ? known : LANE(LaneH, in[STORE_TYPE], i);
+        Value value;
+        switch (type) {
+        case VALUE_NUMBER: value = value_number(maths_from_bits(numbers[i & number_lanes])); break;
+        case VALUE_INTEGER: value = value_integer(lane_integer(maths_from_bits(numbers[i & number_lanes]))); break;
+        case VALUE_VEC: value = value_vec(vec_operand(in + STORE_X, machine, i)); break;
+        default: value = value_handle(type, handles[i & handle_lanes] & -(LaneH)(type != VALUE_NIL));
+        }
+        column_post(&column, rows[i], value, orders[i]);
     }
 }
 
 // Stores come last, so a lane that has not exited by now never will.
 void run_store(const Instruction *instruction, Machine *machine, int count) {
+    _Static_assert(LANES <= UINT8_MAX + 1, "a lane's number fits a byte");
     const LaneCall *call = machine->call;
+    const Operand where = instruction->in[STORE_WHERE], type = instruction->in[STORE_TYPE];
+    const LaneM *masks = LANES_OF(LaneM, where);
     bool of_state = instruction->op == OP_STORE_STATE;
     Column *column =
         of_state ? role_column(call->role, instruction->n) : agents_column(&machine->world->agents, instruction->n);
     const uint32_t *rows = of_state ? call->instance : call->row;
-    for (int i = 0; i < count && !machine->failed; i++)
-        if (LANE(LaneM, instruction->in[STORE_WHERE], i) && !machine->exited[i])
-            column_post(column, rows[i], stored_value(instruction->in, machine, i), call->order[i]);
+    uint8_t lanes[LANES];
+    int storing = 0;
+    if (machine->failed) return;
+    for (int i = 0; i < count; i++) {
+        lanes[storing] = (uint8_t)i;
+        storing += (masks[i & where.lanes] != 0) & !machine->exited[i];
+    }
+    if (type.lanes == UNIFORM && LANE(LaneH, type, 0) == VALUE_NUMBER)
+        post_all(*column, rows, lanes, storing, instruction, machine, VALUE_NUMBER);
+    else
+        post_all(*column, rows, lanes, storing, instruction, machine, VALUE_UNSET);
 }
 
 // kernel_run has made room.

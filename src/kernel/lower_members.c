@@ -201,12 +201,19 @@ static Term read_stored_table(Compiler *c, int index, Node cell) {
     return term_select(c->graph, is_nil, &nil, &table);
 }
 
+static Term read_stored(Compiler *c, const Column *column, int index) {
+    Node instance = graph_argument(c->graph, ARGUMENT_INSTANCE);
+    unsigned types = types_of(column);
+    if (types == 1 << VALUE_NUMBER) return float_term(load(c, OP_OWN_NUMBER, index, instance));
+    if (types == 1 << VALUE_STRING) return term_string(load(c, OP_OWN_HANDLE, index, instance));
+    Node cell = load(c, OP_OWN_CELL, index, instance);
+    return column->type == TYPE_TABLE ? read_stored_table(c, index, cell) : term_in_cell(c, cell, types, false);
+}
+
 static Term read_own(Compiler *c, int index) {
     const Column *column = role_column(c->request->role, index);
     if (is_constant(c, column, true, index)) return constant_term(c, &column->fallback);
-    Node cell = load(c, OP_OWN_CELL, index, graph_argument(c->graph, ARGUMENT_INSTANCE));
-    Term stored =
-        column->type == TYPE_TABLE ? read_stored_table(c, index, cell) : term_in_cell(c, cell, types_of(column), false);
+    Term stored = read_stored(c, column, index);
     int written = cell_find(c, CELL_STATE_WRITTEN, index, NO_KEY);
     if (written < 0) return stored;
     state_fill_cells(c, c->state);

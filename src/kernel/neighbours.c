@@ -108,6 +108,21 @@ static Pairs *search_plainly(const Instruction *instruction, Machine *machine, i
     return pairs;
 }
 
+static Pairs *search_again(const Instruction *instruction, Machine *machine, int count) {
+    const World *world = machine->world;
+    Workspace *workspace = machine->workspace;
+    if (!workspace->memo && !(workspace->memo = memory_new_aligned(world->allocator, sizeof(SearchMemo)))) return NULL;
+    if (!workspace->remembered || workspace->remembered->batch != machine->batch) workspace->memo->count = 0;
+    Pairs *pairs = pairs_in(&workspace->remembered, world->allocator);
+    if (!pairs) return NULL;
+    pairs->search.count = count;
+    read_askers(instruction, machine, count, pairs->search.asker, pairs->search.radius);
+    if (!search_remembering(world, workspace->memo, &pairs->search) || !order_lanes(pairs, world)) return NULL;
+    pairs->batch = machine->batch;
+    pairs->most_in_range = slots_count(&pairs->slots) + 1;
+    return pairs;
+}
+
 static int64_t label_in(double label) { return label == label ? lane_integer(label) : ANY_LABEL; }
 
 Query read_query(const Operand *in, const Machine *machine, int lane) {
@@ -169,7 +184,8 @@ static Pairs *search_for_nearest(const Instruction *instruction, Machine *machin
 }
 
 static Pairs *search_for(const Instruction *instruction, Machine *machine, int count) {
-    if (instruction->operands == PLAIN_SEARCH_OPERANDS) return search_plainly(instruction, machine, count);
+    if (instruction->operands == PLAIN_SEARCH_OPERANDS)
+        return (machine->depth == 1 ? search_again : search_plainly)(instruction, machine, count);
     Operand asker = instruction->in[SEARCH_ASKER];
     bool about_a_point = asker.lanes == UNIFORM && LANE(LaneH, asker, 0) == NO_ROW;
     return (about_a_point ? search_one_by_one : search_for_nearest)(instruction, machine, count);

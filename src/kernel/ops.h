@@ -118,6 +118,8 @@ typedef uint64_t LaneQ;
     LOAD(TRAIT_32, H)       /* rank; from the kernel's column n of traits; see traits.c */                             \
     LOAD(TRAIT_64, Q)                                                                                                  \
     LOAD(OWN_CELL, Q)       /* instance; the same in the role's column n */                                            \
+    LOAD(OWN_NUMBER, D)     /* instance; OWN_CELL and CELL_NUMBER in one, for a float */                               \
+    LOAD(OWN_HANDLE, H)     /* instance; OWN_CELL and CELL_HANDLE in one */                                            \
     LOAD(CAPTURED_CELL, Q)  /* the value that guard n found on this step */                                            \
     LOAD(CAPTURED_TABLE, Q) /* the kernel's own mirror n */                                                            \
     LOAD(CELL_TYPE, H)      /* cell */                                                                                 \

@@ -3,6 +3,7 @@
 #define DROVE_KERNEL_PROGRAM_H
 
 #include "core/nearest.h"
+#include "core/search_memo.h"
 #include "core/slots.h"
 #include "kernel/arena.h"
 #include "kernel/kernel.h"
@@ -164,6 +165,8 @@ struct Workspace {
     Pairs *shared[SHARED_SEARCHES], *nested[DEEPEST_LOOP];
     int next_shared;
     Found found;
+    SearchMemo *memo; // for the loops directly inside another, with their own pairs
+    Pairs *remembered;
     Nearest *nearest; // made when first needed
     LatticeWrites grid_writes;
     Lookup lookups[1 << LOOKUP_BITS];

@@ -12,6 +12,8 @@ void workspace_destroy(Workspace *workspace) {
     for (int i = 0; i < SHARED_SEARCHES; i++) pairs_free(workspace->shared[i], allocator);
     for (int i = 0; i < DEEPEST_LOOP; i++) pairs_free(workspace->nested[i], allocator);
     found_free(&workspace->found, allocator);
+    pairs_free(workspace->remembered, allocator);
+    search_memo_free(workspace->memo, allocator);
     nearest_free(workspace->nearest, allocator);
     ARRAY_FREE(allocator, workspace->at);
     ARRAY_FREE(allocator, workspace->grid_writes);

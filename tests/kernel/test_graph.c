@@ -2,7 +2,7 @@
 #include <lauxlib.h>
 
 #include "../support/suite.h"
-#include "kernel/graph.h"
+#include "kernel/keeping.h"
 
 static Arena arena;
 static Graph graph;
@@ -40,6 +40,10 @@ START_TEST(the_arms_of_a_branch_join_into_their_parent) {
     ck_assert_int_eq(op2(OP_OR, then, otherwise), outer);
     ck_assert_int_eq(op2(OP_AND, then, op1(OP_NOT, outer)), NEVER);
     ck_assert_int_eq(op2(OP_AND, then, outer), then);
+    Node third = op2(OP_LESS_F, input(ARGUMENT_VZ), NEVER);
+    Node all_but_one = op2(OP_OR, op2(OP_AND, then, third), otherwise);
+    ck_assert_int_eq(node_op(&graph, all_but_one), OP_OR);
+    ck_assert_int_eq(op2(OP_OR, all_but_one, op2(OP_AND, then, op1(OP_NOT, third))), outer);
     finish();
 }
 END_TEST
@@ -150,7 +154,52 @@ START_TEST(neighbours_are_counted_without_doubles_where_that_is_exact) {
 }
 END_TEST
 
+START_TEST(what_only_a_leaving_lane_needs_is_computed_after_the_loop) {
+    start();
+    Node first = (Node)graph.nodes.count;
+    graph_open_region(&graph, true);
+    Node offset = graph_pin(&graph, (NodeInfo){.op = OP_PAIR}), root = op1(OP_SQRT_F, offset);
+    Node leaving = op2(OP_LESS_F, root, input(ARGUMENT_VX)), angle = op1(OP_ACOS, op1(OP_WIDEN, root));
+    Keeper keeper = keeper_open(&graph, first);
+    keeper_note_use(&keeper, leaving);
+    Node kept_angle = keeper_keep(&keeper, leaving, angle), kept_root = keeper_keep(&keeper, leaving, root);
+    graph_close_region(&graph);
+    Node root_after = keeper_export(&keeper, kept_root);
+    ck_assert_int_eq(node_op(&graph, root_after), OP_EXPORTED);
+    ck_assert_int_eq(keeper_export(&keeper, kept_angle), op1(OP_ACOS, op1(OP_WIDEN, root_after)));
+    finish();
+}
+END_TEST
+
+START_TEST(what_depends_on_a_neighbour_alone_is_a_trait_while_many_agents_ask) {
+    for (size_t holders = 1; holders <= 100; holders *= 100) {
+        start();
+        World world = {.width = 4, .agents.alive = 100};
+        Kernel kernel = {.arena = {.allocator = arena.allocator, .L = arena.L},
+                         .world = &world,
+                         .role = &(Role){.holders = holders}};
+        uint16_t loop = graph_open_region(&graph, true);
+        Node other = graph_pin(&graph, (NodeInfo){.op = OP_PAIR_RANK});
+        Node sine = op1(OP_SIN, graph_load(&graph, OP_TURN, 0, &other, 1));
+        Node test = op2(OP_LESS_D, sine, input(ARGUMENT_DT));
+        graph_pin(&graph, (NodeInfo){OP_EXIT, 1, .args = {test}});
+        graph_close_region(&graph);
+        graph_pin(&graph, (NodeInfo){OP_NEIGHBOURS, .n = loop});
+        graph_split_traits(&graph, &kernel);
+        ck_assert_int_eq(node_op(&graph, sine), holders == 100 ? OP_TRAIT_64 : OP_SIN);
+        ck_assert_int_eq(node_op(&graph, test), OP_LESS_D);
+        ck_assert_uint_eq(kernel.traits.count, holders == 100);
+        ck_assert(traits_still_suit(&kernel));
+        kernel.role->holders = 101 - holders;
+        ck_assert(!traits_still_suit(&kernel));
+        arena_free(&kernel.arena);
+        finish();
+    }
+}
+END_TEST
+
 SUITE("graph", constants_fold_and_equal_operations_are_one_node, the_arms_of_a_branch_join_into_their_parent,
       a_double_is_narrowed_only_where_the_bits_stay, a_float_is_compared_with_any_constant_as_a_float,
-      common_forms_take_cheaper_operations, a_zero_keeps_its_sign_unless_it_cannot_show,
+      common_forms_take_cheaper_operations, what_only_a_leaving_lane_needs_is_computed_after_the_loop,
+      what_depends_on_a_neighbour_alone_is_a_trait_while_many_agents_ask, a_zero_keeps_its_sign_unless_it_cannot_show,
       what_does_not_depend_on_a_loop_is_placed_outside_it, neighbours_are_counted_without_doubles_where_that_is_exact)
