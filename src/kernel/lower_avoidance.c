@@ -1,4 +1,5 @@
-// agent:avoid, as in script/bind_avoidance.c: its arguments, and the operation that solves it a lane at a time.
+// agent:avoid, as in script/bind_avoidance.c: its arguments, and the operation, which searches for all lanes at once
+// and then solves each.
 #include "kernel/compiler.h"
 #include "terrain/avoidance.h"
 
@@ -43,36 +44,75 @@ static void lower_avoid(Compiler *c, const BuiltIn *self, const Values *in, Valu
     give(out, term_vec((VecNodes){load(c, OP_CELL_FLOAT, 0, cell), load(c, OP_CELL_FLOAT, 1, cell),
                                   c->is_3d ? load(c, OP_CELL_FLOAT, 2, cell) : NEVER}));
     // This also keeps a call whose result is not used, which the VM would charge for.
-    exit_in_doubt(c, op2(c, OP_EQUAL_H, load(c, OP_CELL_TYPE, 0, cell), handle(c, VALUE_UNSET)), "ran out of memory");
+    exit_in_doubt(c, op2(c, OP_EQUAL_H, load(c, OP_CELL_TYPE, 0, cell), handle(c, VALUE_UNSET)),
+                  "asks for what only the VM can check");
 }
 
 const BuiltIn AVOIDANCE_BUILT_INS[] = {{"agent:avoid", lower_avoid, 0}, {0}};
 
-// The loads that read the cells come straight after this, so one row of cells serves every call.
-void run_avoid(const Instruction *instruction, Machine *machine, int count) {
-    const Operand *in = instruction->in;
+// Leaves the lane's cell unset where the VM must take over.
+static void ask(const Operand *in, Machine *machine, int lane, Avoidance *request) {
     Workspace *workspace = machine->workspace;
+    workspace->avoiding.asker[lane] = 0;
+    workspace->avoiding.radius[lane] = -1;
+    workspace->avoided[lane] = value_vec((Vec){0, 0, 0});
+    if (!LANE(LaneM, in[SEARCH_ACTIVE], lane) || lane_has_exited(machine, lane)) return;
+    Query query = read_query(in, machine, lane);
+    *request = (Avoidance){query.asker,
+                           query.pos,
+                           LANE(LaneD, in[AVOID_RANGE], lane),
+                           LANE(LaneD, in[AVOID_HORIZON], lane),
+                           LANE(LaneD, in[AVOID_SOLID_HORIZON], lane),
+                           LANE(LaneD, in[AVOID_VEER], lane),
+                           query.filter};
+    if (query.asker == NO_ROW || (query.filter.limit > MOST_AVOIDED && query.filter.limit != NO_LIMIT)) {
+        workspace->avoided[lane].type = VALUE_UNSET;
+    } else if (avoidance_settle(machine->world, request, &query)) {
+        workspace->avoiding.asker[lane] = LANE(LaneH, in[SEARCH_ASKER], lane);
+        workspace->avoiding.radius[lane] = query.radius;
+        workspace->nearest->filters[lane] = query.filter;
+    }
+}
+
+static Vec solve(const World *world, Manners manners, const Avoidance *request, const LaneSearch *search, int lane,
+                 uint64_t *work) {
+    const Grid *grid = &world->grid;
+    const Space space = world->space;
+    const uint32_t *ranks = search->ranks.items;
+    Vec pos = {search->pos[0][lane], search->pos[1][lane], search->pos[2][lane]};
+    Neighbour near[MOST_AVOIDED];
+    for (uint32_t i = 0; i < search->found[lane]; i++) {
+        uint32_t rank = ranks[search->start[lane] + i];
+        near[i] = (Neighbour){.row = grid->sorted.row[rank],
+                              .offset = space_offset(&space, pos, grid_pos(grid, space_is_3d(&space), rank))};
+    }
+    return avoidance_solve(world, manners, request, near, search->found[lane], work);
+}
+
+static bool avoid_in_every_lane(const Operand *in, Machine *machine, int count) {
+    Workspace *workspace = machine->workspace;
+    LaneSearch *search = &workspace->avoiding;
+    Nearest *nearest = workspace_nearest(workspace);
+    Avoidance requests[LANES];
+    if (!nearest) return false;
+    nearest->one_filter = false;
+    search->count = count;
+    for (int lane = 0; lane < count; lane++) ask(in, machine, lane, &requests[lane]);
+    if (!nearest_search(machine->world, nearest, search, &workspace->found)) return false;
     Manners manners = avoidance_manners(machine->world);
     uint64_t most_work = 0;
     for (int lane = 0; lane < count; lane++) {
-        Vec velocity = {0, 0, 0};
         uint64_t work = 0;
-        bool solved = true;
-        if (LANE(LaneM, in[SEARCH_ACTIVE], lane) && !lane_has_exited(machine, lane) && !machine->failed) {
-            Query query = read_query(in, machine, lane);
-            Avoidance request = {query.asker,
-                                 query.pos,
-                                 LANE(LaneD, in[AVOID_RANGE], lane),
-                                 LANE(LaneD, in[AVOID_HORIZON], lane),
-                                 LANE(LaneD, in[AVOID_SOLID_HORIZON], lane),
-                                 LANE(LaneD, in[AVOID_VEER], lane),
-                                 query.filter};
-            solved = query.asker != NO_ROW && (query.filter.limit <= MOST_AVOIDED || query.filter.limit == NO_LIMIT) &&
-                     avoid(machine->world, manners, &request, &workspace->found, &velocity, &work);
-        }
-        workspace->avoided[lane] = solved ? value_vec(velocity) : (Value){.type = VALUE_UNSET};
-        LANES_OF(LaneQ, instruction->out)[lane] = (uintptr_t)&workspace->avoided[lane];
+        if (search->radius[lane] >= 0)
+            workspace->avoided[lane] = value_vec(solve(machine->world, manners, &requests[lane], search, lane, &work));
         most_work = work > most_work ? work : most_work;
     }
-    machine->failed |= (machine->spent += (int64_t)most_work) > machine->kernel->budget;
+    return (machine->spent += (int64_t)(most_work + nearest->most_in_range)) <= machine->kernel->budget;
+}
+
+// The loads that read the cells come straight after this, so one row of cells serves every call.
+void run_avoid(const Instruction *instruction, Machine *machine, int count) {
+    machine->failed = machine->failed || !avoid_in_every_lane(instruction->in, machine, count);
+    for (int lane = 0; lane < count; lane++)
+        LANES_OF(LaneQ, instruction->out)[lane] = (uintptr_t)&machine->workspace->avoided[lane];
 }

@@ -168,8 +168,7 @@ static Pairs *search_one_by_one(const Instruction *instruction, Machine *machine
 static Pairs *search_for_nearest(const Instruction *instruction, Machine *machine, int count) {
     const World *world = machine->world;
     Workspace *workspace = machine->workspace;
-    if (!workspace->nearest) workspace->nearest = memory_new_aligned(world->allocator, sizeof(Nearest));
-    Nearest *nearest = workspace->nearest;
+    Nearest *nearest = workspace_nearest(workspace);
     Pairs *pairs = nearest ? pairs_in(&workspace->nested[machine->depth], world->allocator) : NULL;
     if (!pairs) return NULL;
     pairs->search.count = count;

@@ -173,8 +173,14 @@ struct Workspace {
     uint64_t lookups_batch;
     Surface answers[LANES]; // to the last ASK_SOLIDS, ASK_THREATS or ROUTE
     Danger dangers[LANES];
+    LaneSearch avoiding;
     Value avoided[LANES]; // the results of the last AVOID
 };
+
+static inline Nearest *workspace_nearest(Workspace *workspace) {
+    if (!workspace->nearest) workspace->nearest = memory_new_aligned(workspace->world->allocator, sizeof(Nearest));
+    return workspace->nearest;
+}
 
 struct Machine {
     char **at; // by register

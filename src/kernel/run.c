@@ -16,6 +16,7 @@ void workspace_destroy(Workspace *workspace) {
     search_memo_free(workspace->memo, allocator);
     nearest_free(workspace->nearest, allocator);
     ARRAY_FREE(allocator, workspace->at);
+    ARRAY_FREE(allocator, workspace->avoiding.ranks);
     ARRAY_FREE(allocator, workspace->grid_writes);
     memory_free_aligned(allocator, workspace->memory);
     memory_free_aligned(allocator, workspace);

@@ -149,11 +149,11 @@ static void add_own_share(Planner *p, const Encounter *e) {
 }
 
 // In three short loops, the CPU works on several neighbours' square roots at once.
-static void add_neighbours(Planner *p, const World *world, Manners manners, const Found *found) {
+static void add_neighbours(Planner *p, const World *world, Manners manners, const Neighbour *near, size_t count) {
     Encounter encounters[MOST_AVOIDED], *end = encounters;
-    for (size_t i = 0; i < found->near.count; i++) {
-        Body other = read_body(world, manners, found->near.items[i].row);
-        if (meet(p, &other, point_of(found->near.items[i].offset), end)) end++;
+    for (size_t i = 0; i < count; i++) {
+        Body other = read_body(world, manners, near[i].row);
+        if (meet(p, &other, point_of(near[i].offset), end)) end++;
     }
     for (Encounter *e = encounters; e < end; e++)
         e->safe = e->distance > e->radii ? outside_cone(e, p->horizon) : out_of_overlap(p, e);
@@ -204,36 +204,60 @@ static Point choose_velocity(const Planner *p, double veer) {
 static double given_or(double value, double otherwise) { return isnan(value) ? otherwise : value; }
 
 // With no top speed, the scale comes from how it is moving, or failing that from its size.
-static double usual_speed(const Planner *p, double max_speed) {
+static double usual_speed(const World *world, const Avoidance *request, double max_speed) {
     if (max_speed < SPACE_LIMIT) return max_speed;
-    return greater(greater(point_length(p->wanted), point_length(p->self.vel)), greater(p->self.radius, 1e-15));
+    Point wanted = point_of(request->wanted), vel = point_of(motion_vel(&world->agents.now, request->row));
+    if (!space_is_3d(&world->space)) wanted.z = 0;
+    return greater(greater(point_length(wanted), point_length(vel)),
+                   greater(number_of(world, FIELD_RADIUS, request->row), 1e-15));
 }
 
-bool avoid(const World *world, Manners manners, const Avoidance *request, Found *found, Vec *velocity, uint64_t *work) {
+bool avoidance_settle(const World *world, Avoidance *request, Query *query) {
+    uint32_t row = request->row;
+    double max_speed = number_of(world, FIELD_MAX_SPEED, row), radius = number_of(world, FIELD_RADIUS, row);
+    if (max_speed == 0) return false;
+    double speed = usual_speed(world, request, max_speed);
+    double horizon = usual_horizon(radius, speed, number_of(world, FIELD_MAX_ACCEL, row));
+    request->horizon = clamped(given_or(request->horizon, horizon), 2 * world->dt, SPACE_LIMIT);
+    request->solid_horizon = clamped(given_or(request->solid_horizon, request->horizon / 4), world->dt, SPACE_LIMIT);
+    request->range = lesser(given_or(request->range, 4 * radius + 2 * speed * request->horizon), 4 * SPACE_LIMIT);
+    request->veer = lesser(given_or(request->veer, USUAL_VEER), SPACE_LIMIT);
+    if (request->filter.limit == NO_LIMIT) request->filter.limit = USUAL_AVOIDED;
+    *query = (Query){motion_pos(&world->agents.now, row), (float)request->range, row, request->filter};
+    return true;
+}
+
+Vec avoidance_solve(const World *world, Manners manners, const Avoidance *request, const Neighbour *near, size_t count,
+                    uint64_t *work) {
     uint32_t row = request->row;
     Halfspace soft[MOST_AVOIDED + MOST_FACES];
     Halfspaces halves;
     halves.axes = space_is_3d(&world->space) ? 3 : 2;
     halves.speed = lesser(number_of(world, FIELD_MAX_SPEED, row), SPACE_LIMIT);
     halves.hard = 0;
-    *velocity = (Vec){0, 0, 0};
-    if (halves.speed == 0) return true;
-
-    Planner p = {read_body(world, manners, row), point_of(request->wanted), world->dt, .halves = &halves, .soft = soft};
+    Planner p = {read_body(world, manners, row),
+                 point_of(request->wanted),
+                 world->dt,
+                 request->horizon,
+                 request->solid_horizon,
+                 &halves,
+                 .soft = soft};
     if (halves.axes == 2) p.wanted.z = 0;
-    double speed = usual_speed(&p, halves.speed);
-    double horizon = usual_horizon(p.self.radius, speed, number_of(world, FIELD_MAX_ACCEL, row));
-    p.horizon = clamped(given_or(request->horizon, horizon), 2 * p.dt, SPACE_LIMIT);
-    p.solid_horizon = clamped(given_or(request->solid_horizon, p.horizon / 4), p.dt, SPACE_LIMIT);
-    double range = given_or(request->range, 4 * p.self.radius + 2 * speed * p.horizon);
-
-    Query query = {motion_pos(&world->agents.now, row), (float)lesser(range, 4 * SPACE_LIMIT), row, request->filter};
-    if (query.filter.limit == NO_LIMIT) query.filter.limit = USUAL_AVOIDED;
-    if (!search(world, &query, found)) return false;
-    *work += found->ranks.count + (world->stepping ? 0 : world->strays.count) + found->near.count * found->near.count;
-    add_faces(&p, world, query.pos, agents_read(&world->agents, FIELD_FLYING, row)->handle, work);
-    add_neighbours(&p, world, manners, found);
+    *work += count * count;
+    add_faces(&p, world, motion_pos(&world->agents.now, row), agents_read(&world->agents, FIELD_FLYING, row)->handle,
+              work);
+    add_neighbours(&p, world, manners, near, count);
     join_halfspaces(&p);
-    *velocity = point_round(choose_velocity(&p, lesser(given_or(request->veer, USUAL_VEER), SPACE_LIMIT)));
+    return point_round(choose_velocity(&p, request->veer));
+}
+
+bool avoid(const World *world, Manners manners, const Avoidance *request, Found *found, Vec *velocity, uint64_t *work) {
+    Avoidance settled = *request;
+    Query query;
+    *velocity = (Vec){0, 0, 0};
+    if (!avoidance_settle(world, &settled, &query)) return true;
+    if (!search(world, &query, found)) return false;
+    *work += found->ranks.count + (world->stepping ? 0 : world->strays.count);
+    *velocity = avoidance_solve(world, manners, &settled, found->near.items, found->near.count, work);
     return true;
 }

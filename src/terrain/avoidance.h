@@ -23,4 +23,10 @@ Manners avoidance_manners(const World *world);
 // On any thread; the grid must be usable. Adds what it looked at to `work`. False when memory ran out.
 bool avoid(const World *world, Manners manners, const Avoidance *request, Found *found, Vec *velocity, uint64_t *work);
 
+// The same in two halves, for a caller that searches for many at once. The first fills in the defaults and gives the
+// query, or is false for an agent that cannot move.
+bool avoidance_settle(const World *world, Avoidance *request, Query *query);
+Vec avoidance_solve(const World *world, Manners manners, const Avoidance *request, const Neighbour *near, size_t count,
+                    uint64_t *work);
+
 #endif
