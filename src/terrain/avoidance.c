@@ -88,8 +88,12 @@ static Point right_of(Point way) {
     return point_direction(way.x == 0 && way.y == 0 ? point(way.z, 0, 0) : point(-way.y, way.x, 0));
 }
 
+// It is written a part at a time and then kept or not, which leaves the CPU no copy to wait for and no branch to guess.
 static inline void add_hard(Planner *p, Point normal, double least) {
-    if (least > -p->halves->speed) p->halves->items[p->halves->hard++] = (Halfspace){normal, lesser(least, 0)};
+    Halfspace *half = &p->halves->items[p->halves->hard];
+    half->normal.x = normal.x, half->normal.y = normal.y, half->normal.z = normal.z;
+    half->least = lesser(least, 0);
+    p->halves->hard += least > -p->halves->speed;
 }
 
 static inline void add_soft(Planner *p, Halfspace half) { p->soft[p->soft_count++] = half; }
