@@ -88,15 +88,16 @@ static Point right_of(Point way) {
     return point_direction(way.x == 0 && way.y == 0 ? point(way.z, 0, 0) : point(-way.y, way.x, 0));
 }
 
-// It is written a part at a time and then kept or not, which leaves the CPU no copy to wait for and no branch to guess.
 static inline void add_hard(Planner *p, Point normal, double least) {
-    Halfspace *half = &p->halves->items[p->halves->hard];
-    half->normal.x = normal.x, half->normal.y = normal.y, half->normal.z = normal.z;
-    half->least = lesser(least, 0);
-    p->halves->hard += least > -p->halves->speed;
+    if (least > -p->halves->speed) p->halves->items[p->halves->hard++] = (Halfspace){normal, lesser(least, 0)};
 }
 
-static inline void add_soft(Planner *p, Halfspace half) { p->soft[p->soft_count++] = half; }
+// A part at a time: GCC would build a whole one on the stack, and the CPU stall on reading it back.
+static inline void add_soft(Planner *p, Point normal, double least) {
+    Halfspace *half = &p->soft[p->soft_count++];
+    half->normal.x = normal.x, half->normal.y = normal.y, half->normal.z = normal.z;
+    half->least = least;
+}
 
 // How much of the avoiding falls to `self`. Two avoiders' shares add up to 1.
 static inline double share_of(const Body *self, const Body *other) {
@@ -149,7 +150,7 @@ static void add_own_share(Planner *p, const Encounter *e) {
     double need = e->safe.least - point_dot(e->safe.normal, e->closing);
     double correction = (need + fabs(need)) / 2; // its positive part, with no branch to guess
     double change = correction * e->share + (need - correction) * e->slack;
-    add_soft(p, (Halfspace){e->safe.normal, point_dot(e->safe.normal, p->self.vel) + change});
+    add_soft(p, e->safe.normal, point_dot(e->safe.normal, p->self.vel) + change);
 }
 
 // In three short loops, the CPU works on several neighbours' square roots at once.
@@ -175,7 +176,7 @@ static void add_faces(Planner *p, const World *world, Vec pos, bool flying, uint
         double gap = greater(faces[i].distance - p->self.radius, 0);
         double least = point_dot(normal, point_of(faces[i].vel)) - gap / p->solid_horizon;
         add_hard(p, normal, least);
-        if (least > 0) add_soft(p, (Halfspace){normal, least});
+        if (least > 0) add_soft(p, normal, least);
     }
 }
 
