@@ -102,9 +102,10 @@ end
 ---@param name string
 ---@return State?
 local function find(list, name)
-  for _, state in pairs(list) do
-    if state.name == name then
-      return state
+  -- A change of state needs the VM. rawlen exits to it here, which keeps the rest of the change out of the kernel.
+  for i = 1, rawlen(list) do
+    if list[i].name == name then
+      return list[i]
     end
   end
 end

@@ -4,6 +4,7 @@
 #define DROVE_CORE_SYMBOLS_H
 
 #include <stdint.h>
+#include <string.h>
 
 #include "core/memory.h"
 
@@ -41,6 +42,13 @@ void symbols_sweep(Symbols *symbols);
 static inline SymbolEntry *symbol_entry(const Symbols *symbols, Symbol symbol) {
     return &symbols->entries.items[symbol];
 }
+// By their bytes.
+static inline bool symbols_precede(const Symbols *symbols, Symbol first, Symbol second) {
+    const SymbolEntry *a = symbol_entry(symbols, first), *b = symbol_entry(symbols, second);
+    int difference = memcmp(a->text, b->text, a->length < b->length ? a->length : b->length);
+    return difference ? difference < 0 : a->length < b->length;
+}
+
 static inline void symbol_mark(Symbols *symbols, Symbol symbol) { symbol_entry(symbols, symbol)->marked = true; }
 
 // For a host, which may keep the text for ever.

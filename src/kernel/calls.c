@@ -14,34 +14,6 @@ Object *object_new(Compiler *c, ObjectKind kind) {
 
 const Object UNKNOWN_OBJECT = {.kind = OBJECT_UNKNOWN};
 
-// ---- Closures ----
-
-Term call_make_closure(Compiler *c, const Prototype *prototype) {
-    Object *closure = object_new(c, OBJECT_CLOSURE);
-    closure->prototype = prototype;
-    closure->upvalues = arena_new(c->scratch, (size_t)prototype->upvalue_count, sizeof(Binding));
-    for (int i = 0; i < prototype->upvalue_count; i++) {
-        const Upvalue *upvalue = &prototype->upvalues[i];
-        closure->upvalues[i] = upvalue->in_stack ? (Binding){NULL, c->frame->base + upvalue->index}
-                                                 : c->frame->function->upvalues[upvalue->index];
-    }
-    return term_object(closure);
-}
-
-static bool uses_slots_from(const Object *object, int first, const Graph *unused) {
-    (void)unused;
-    for (int i = 0; object->kind == OBJECT_CLOSURE && i < object->prototype->upvalue_count; i++)
-        if (!object->upvalues[i].function && object->upvalues[i].index >= first) return true;
-    return false;
-}
-
-// A closure reads its upvalues from their slots, so it cannot outlive them.
-void call_close(Compiler *c, int first_slot) {
-    for (int i = 0; i < MOST_CELLS + c->state->top; i++)
-        if (state_has(c->state, i) && choice_has(c->state->variables[i].object, uses_slots_from, first_slot, NULL))
-            c->state->variables[i].object = &UNKNOWN_OBJECT;
-}
-
 // ---- Lua functions ----
 
 void call_return(Compiler *c, int first, int count) {
@@ -49,7 +21,7 @@ void call_return(Compiler *c, int first, int count) {
     if (count < 0) count = c->state->results - first;
     if (count > MOST_VALUES) exit_unsupported(c, ALWAYS, "returns more than %d values", MOST_VALUES);
     if (!is_live(c)) return;
-    call_close(c, base);
+    call_close(c, base, first, count);
     memmove(slot(c, base), slot(c, first), (size_t)count * sizeof(Term));
     c->state->top = base + count;
     c->state->results = count;
@@ -109,9 +81,10 @@ static void call_lua(Compiler *c, const Object *function, const Values *argument
 // ---- Any function ----
 
 static void call_built_in(Compiler *c, const char *name, const Values *arguments, Values *results) {
-    static const BuiltIn *const LISTS[] = {BASE_BUILT_INS,      MATH_BUILT_INS,   VEC_BUILT_INS,
-                                           GRID_BUILT_INS,      WORLD_BUILT_INS,  SOLID_BUILT_INS,
-                                           AVOIDANCE_BUILT_INS, THREAT_BUILT_INS, ROUTE_BUILT_INS};
+    static const BuiltIn *const LISTS[] = {BASE_BUILT_INS,  MATH_BUILT_INS,  VEC_BUILT_INS,       GRID_BUILT_INS,
+                                           WORLD_BUILT_INS, SOLID_BUILT_INS, AVOIDANCE_BUILT_INS, THREAT_BUILT_INS,
+                                           ROUTE_BUILT_INS, LIST_BUILT_INS,  PAIRS_BUILT_INS,     METATABLE_BUILT_INS,
+                                           STRING_BUILT_INS};
     Values padded = *arguments;
     for (int i = padded.count; i < MOST_VALUES; i++) padded.items[i] = term_nil();
     for (size_t i = 0; i < COUNT_OF(LISTS); i++)
@@ -124,7 +97,7 @@ static void call_built_in(Compiler *c, const char *name, const Values *arguments
 }
 
 static void call_table(Compiler *c, const Term *table, const Values *arguments, Values *results) {
-    Term function = capture_call_metamethod(c, table->object);
+    Term function = capture_metamethod(c, table->object, "__call");
     Values with_table = {1, {*table}};
     if (arguments->count == MOST_VALUES || !function.object || !function.object->is_function) {
         exit_on_error(c, ALWAYS, "fails, since a table cannot be called");

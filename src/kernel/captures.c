@@ -2,6 +2,7 @@
 // constant that it is now, with a guard that is checked before every step. A plain value whose guard has failed once is
 // loaded on each step instead, and only its type is guarded.
 #include <lauxlib.h>
+#include <stdlib.h>
 
 #include "kernel/compiler.h"
 
@@ -9,12 +10,28 @@ enum { LONGEST_INDEX_CHAIN = 40 };
 
 // ---- Guards ----
 
+// Its length if it is a plain list, and else minus its number of keys. It stops counting at many.
+static lua_Integer table_size(lua_State *L, int table) {
+    enum { MANY = 100 };
+    lua_Integer count = 0, highest = 0;
+    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
+        lua_Integer key = lua_isinteger(L, -2) && lua_tointeger(L, -2) > 0 ? lua_tointeger(L, -2) : LUA_MAXINTEGER;
+        if (key > highest) highest = key;
+        if (++count < MANY) continue;
+        lua_pop(L, 2);
+        return -MANY;
+    }
+    return highest == count ? count : -count;
+}
+
 // Pushes what the guard finds now.
 static void push_guarded(lua_State *L, int anchors, const Guard *guard) {
     lua_rawgeti(L, anchors, guard->holder);
     if (guard->kind == GUARD_FIELD) {
         lua_rawgeti(L, anchors, guard->key);
         lua_rawget(L, -2);
+    } else if (guard->kind == GUARD_SIZE) {
+        lua_pushinteger(L, table_size(L, lua_gettop(L)));
     } else if (guard->kind == GUARD_UPVALUE ? !lua_getupvalue(L, -1, guard->key) : !lua_getmetatable(L, -1)) {
         lua_pushnil(L);
     }
@@ -254,7 +271,7 @@ static Term raw_field(Compiler *c, const Object *table) {
 }
 
 // What a library's metatable leads to is as fixed as the library.
-static Term metamethod(Compiler *c, const Object *table, const char *name) {
+Term capture_metamethod(Compiler *c, const Object *table, const char *name) {
     Guard site = {GUARD_METATABLE, .holder = table->anchor};
     if (table->frozen)
         push_guarded(c->L, c->anchors, &site);
@@ -271,11 +288,13 @@ static Term metamethod(Compiler *c, const Object *table, const char *name) {
     return found;
 }
 
-Term capture_call_metamethod(Compiler *c, const Object *table) { return metamethod(c, table, "__call"); }
+Term capture_raw_field(Compiler *c, const Object *table, const char *name) {
+    lua_pushstring(c->L, name);
+    return raw_field(c, table);
+}
 
-bool capture_is_plain(Compiler *c, const Object *table) {
-    Term equality = metamethod(c, table, "__eq");
-    return term_is_only(&equality, IS_NIL);
+bool capture_has_metamethod(Compiler *c, const Object *table, const char *name) {
+    return capture_metamethod(c, table, name).part[IS_NIL] != ALWAYS;
 }
 
 static bool is_host_library(Compiler *c, const Object *table) {
@@ -306,7 +325,7 @@ Term capture_field(Compiler *c, const Object *table, Value key) {
         push_key(c, key);
         Term value = raw_field(c, table);
         if (!term_is_only(&value, IS_NIL)) return value;
-        Term index = metamethod(c, table, "__index");
+        Term index = capture_metamethod(c, table, "__index");
         if (term_is_only(&index, IS_NIL)) return value;
         if (!index.object || index.object->kind != OBJECT_CAPTURED || index.object->is_function) break;
         table = index.object;
@@ -326,6 +345,37 @@ int capture_keys(Compiler *c, const Object *table, Value *keys, int most) {
     }
     lua_settop(L, top);
     return count <= most ? count : 0;
+}
+
+// A plain value that changes is loaded from then on. Any other change may come again, and need a new kernel each time.
+bool capture_tables_have_varied(const Kernel *previous) {
+    if (!previous) return false;
+    for (const Guard *old = previous->guards.items, *end = ARRAY_END(previous->guards); old < end; old++)
+        if (old->changed && old->kind != GUARD_UPVALUE &&
+            (old->kind == GUARD_SIZE || old->expected || old->varies || old->value.type == VALUE_NIL))
+            return true;
+    return previous->tables_vary;
+}
+
+static int fixed_size(Compiler *c, const Object *table) {
+    add_guard(c, (Guard){GUARD_SIZE, .holder = table->anchor});
+    int size = (int)lua_tointeger(c->L, -1);
+    lua_pop(c->L, 1);
+    return size;
+}
+
+int capture_fixed_length(Compiler *c, const Object *table) {
+    if (c->kernel->tables_vary || table->frozen || capture_has_metamethod(c, table, "__len")) return -1;
+    int size = fixed_size(c, table);
+    return size < 0 ? -1 : size;
+}
+
+int capture_fixed_keys(Compiler *c, const Object *table, Value *keys, int most) {
+    if (c->kernel->tables_vary || table->frozen) return -1;
+    int count = capture_keys(c, table, keys, most);
+    if (count != abs(fixed_size(c, table))) return -1;
+    for (int i = 0; i < count; i++) capture_field(c, table, keys[i]); // so that none can give way to another
+    return count;
 }
 
 Term capture_mirror(Compiler *c, const Object *table) {

@@ -40,7 +40,12 @@ static State *follow_arm(Compiler *c, State *state, const Bytecode *code, Node m
     c->state = state;
     state->live = both(c, state->live, mask);
     slot(c, index)->object = object;
+    // A table among functions, such as a behaviour's `params`, is most likely never picked.
+    bool is_unlikely =
+        is_call(code) && object->kind == OBJECT_CAPTURED && !object->is_function && index == c->frame->base + code->a;
+    c->alternatives += is_unlikely;
     if (is_live(c)) walk_instruction(c, code);
+    c->alternatives -= is_unlikely;
     return c->state;
 }
 

@@ -1,7 +1,7 @@
 // From a Lua function to a Kernel, and what can be asked of one.
 #include <lauxlib.h>
 
-#include "kernel/compiler.h"
+#include "kernel/shapes.h"
 
 // Some of the VM's charges, such as for an instance's first copy of a table, are not worth following exactly.
 enum { BUDGET_MARGIN = 2 };
@@ -56,13 +56,28 @@ static void keep_remarks(const Compiler *c, const bool *needed) {
     }
 }
 
+// Guards are kept, since what an earlier pass learnt rests on them.
+static void start_pass(Compiler *c) {
+    Kernel *kernel = c->kernel;
+    graph_init(c->graph, c->scratch);
+    c->state->live = ALWAYS;
+    c->state->cells = c->state->top = c->cell_count = c->table_count = 0;
+    c->copies = 1;
+    c->grid_writes.count = c->remarks.count = kernel->remarks.count = kernel->sites.count = 0;
+    for (; kernel->tables.count > 0; kernel->tables.count--)
+        mirror_free(&kernel->tables.items[kernel->tables.count - 1].mirror, kernel->arena.allocator);
+    kernel->columns.count = 0;
+    kernel->can_finish = kernel->needs_loop_order = false;
+    memset(kernel->always_fails, 0, sizeof kernel->always_fails);
+    shapes_start_pass(c);
+}
+
 static int compile(lua_State *L) {
     Compiler *c = lua_touserdata(L, -1);
     luaL_checkstack(L, LUA_MINSTACK, NULL);
     c->graph = arena_new(c->scratch, 1, sizeof(Graph));
-    graph_init(c->graph, c->scratch);
     c->state = arena_new(c->scratch, 1, sizeof(State));
-    c->state->live = ALWAYS;
+    start_pass(c);
     lua_rawgeti(L, LUA_REGISTRYINDEX, c->kernel->anchors);
     c->anchors = lua_gettop(L);
 
@@ -70,7 +85,7 @@ static int compile(lua_State *L) {
     if (!function.object || !function.object->prototype)
         graph_give_up(c->graph, "is not a Lua 5.4 function whose code can be read");
     c->frame = &(Frame){.function = function.object, .pc = -1};
-    follow_function(c, &function);
+    for (follow_function(c, &function); c->has_learnt; follow_function(c, &function)) start_pass(c);
     if (!c->request->for_report) graph_split_traits(c->graph, c->kernel);
     keep_remarks(c, graph_emit(c->graph, c->kernel));
     c->kernel->can_run = true;
@@ -122,7 +137,7 @@ static bool compile_protected(lua_State *L, Compiler *c, KernelRequest *request)
     return lua_pcall(L, 3, 0, 0) == LUA_OK;
 }
 
-Kernel *kernel_compile(lua_State *L, const KernelRequest *request) {
+static Kernel *compile_once(lua_State *L, const KernelRequest *request, bool keeps_loops, bool *has_unrolled) {
     const Allocator *allocator = request->world->allocator;
     Kernel *kernel = memory_new(allocator, 1, sizeof *kernel);
     Compiler *c = kernel ? memory_new(allocator, 1, sizeof *c) : NULL;
@@ -135,14 +150,27 @@ Kernel *kernel_compile(lua_State *L, const KernelRequest *request) {
     *kernel = (Kernel){scratch,       request->world,      request->role,
                        request->hook, request->read_value, .budget = request->budget / BUDGET_MARGIN};
     *c = (Compiler){L, &own, kernel, request->world, space_is_3d(&request->world->space), .scratch = &scratch};
+    kernel->byte_budget = request->byte_budget / BUDGET_MARGIN;
+    kernel->tables_vary = capture_tables_have_varied(request->previous);
+    c->keeps_loops = keeps_loops;
     int top = lua_gettop(L);
     bool had_memory = compile_protected(L, c, &own);
+    *has_unrolled = c->has_unrolled;
     lua_settop(L, top);
     arena_free(&scratch);
     memory_free(allocator, c);
     if (had_memory) return kernel;
     kernel_free(kernel, L);
     return NULL;
+}
+
+// Unrolling may be what made it too large.
+Kernel *kernel_compile(lua_State *L, const KernelRequest *request) {
+    bool has_unrolled = false;
+    Kernel *kernel = compile_once(L, request, false, &has_unrolled);
+    if (!kernel || kernel->can_run || !has_unrolled) return kernel;
+    kernel_free(kernel, L);
+    return compile_once(L, request, true, &has_unrolled);
 }
 
 void kernel_free(Kernel *kernel, lua_State *L) {

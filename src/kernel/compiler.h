@@ -9,7 +9,12 @@
 
 #include "kernel/term.h"
 
-enum { MOST_CELLS = 160, MOST_SLOTS = 400, MOST_VALUES = 32, DEEPEST_CALL = 24 };
+enum { MOST_CELLS = 160, MOST_SLOTS = 400, MOST_VALUES = 32, DEEPEST_CALL = 24, MOST_SHAPES = 1000 };
+
+// No less than the VM charges `pairs` for each key, to count it and sort it.
+enum { VM_COST_OF_A_KEY = 24 };
+
+typedef struct TableShape TableShape;
 
 // A variable that is not a register: state, a write to a field, an entry of a local table, or the count of draws.
 typedef enum CellKind {
@@ -54,6 +59,8 @@ typedef enum ObjectKind {
     OBJECT_CAPTURED, // a table or function that was there before the call
     OBJECT_CLOSURE,  // a function made during the call
     OBJECT_TABLE,    // a table made during the call, whose entries are cells
+    OBJECT_SCRATCH,  // one whose entries are in scratch memory, at its term's PLACE
+    OBJECT_PAIRS,    // the function that pairs returns
     OBJECT_SEARCH,   // what agent:neighbours returns
     OBJECT_IPAIRS,   // the function that ipairs returns
     OBJECT_TEXT,     // a string made during the call; only draw.* can use it
@@ -62,7 +69,7 @@ typedef enum ObjectKind {
     OBJECT_METHOD,   // a function of one of those
 } ObjectKind;
 
-// Where a function finds one of its upvalues: a slot of the stack, or an upvalue of a captured function.
+// Where a function finds one of its upvalues: a variable of the State, or an upvalue of a captured function.
 typedef struct Binding {
     const Object *function;
     int index;
@@ -76,8 +83,10 @@ struct Object {
     const char *built_in; // a C function's name
     const Prototype *prototype;
     Binding *upvalues;
-    int table;    // OBJECT_TABLE's number
-    Node lattice; // OBJECT_GRID's index, made outside every loop
+    int table;                // OBJECT_TABLE's number
+    TableShape *shape;        // of that or an OBJECT_SCRATCH
+    ARRAY(TableShape *) lost; // the local tables that an OBJECT_UNKNOWN may be
+    Node lattice;             // OBJECT_GRID's index, made outside every loop
     struct {
         Node map, team; // made outside every loop
         int layer;      // LAYER_KINDS for the whole map
@@ -122,6 +131,12 @@ typedef struct Compiler {
     int cell_count, table_count;
     int alternatives; // how many path_narrows are open
     long work;
+    int copies; // of the present instruction, by unrolling
+
+    // These last from one pass to the next.
+    ARRAY(TableShape *) shapes;
+    bool has_learnt, tables_have_eq;
+    bool has_unrolled, keeps_loops;
 
     int anchors, anchor_count; // a stack index, and how many are there
     ARRAY(Object *) captured;
@@ -164,6 +179,9 @@ State *path_branch(Compiler *c, Node mask, int target);
 
 // Takes the edges that lead to `target` out of a list, as one state or NULL.
 State *path_take(Compiler *c, State **edges, int target);
+
+// Ends a stretch that began with no edges, and `entering` on its path: puts those that were `waiting` back.
+void path_rejoin(Compiler *c, State *waiting, int target, Node entering);
 
 // A cell's number, or -1. `cell_for` makes it if need be.
 int cell_find(const Compiler *c, CellKind kind, int owner, Value key);
@@ -213,8 +231,22 @@ void stack_reach(Compiler *c, int top);
 void call_term(Compiler *c, const Term *function, const Values *arguments, Values *results);
 void call_at(Compiler *c, int function, int argument_count, int result_count); // as the CALL instruction; -1 is "all"
 void call_return(Compiler *c, int first, int count);
-void call_close(Compiler *c, int first_slot);
+void call_close(Compiler *c, int first_slot, int first_kept, int kept_count); // those are being returned
 Term call_make_closure(Compiler *c, const Prototype *prototype);
+
+// A generic for keeps its function, state, control value and closing value in four registers; its variables follow.
+enum { FOR_CONTROL = 2, FOR_CLOSING, FOR_VARIABLES };
+
+// Each follows the whole loop, or returns false.
+bool unroll_numeric_for(Compiler *c, int head, int end);
+bool unroll_generic_for(Compiler *c, int pc, const Term *table, bool by_pairs);
+void pairs_start(Compiler *c, int registers); // of a generic for
+void pairs_next(Compiler *c, int registers, Values *out);
+
+// A loop of the compiler's own, for the lanes where `starts` holds. `turn` finds the variables from a slot on, and
+// returns the lanes that go round again.
+typedef Node LoopTurn(Compiler *c, int variables, void *user);
+void loop_while(Compiler *c, Node starts, Values *variables, LoopTurn *turn, void *user);
 
 void loop_plain(Compiler *c, int head, int end);
 void loop_call_iterator(Compiler *c, const Bytecode *code);
@@ -231,8 +263,14 @@ Term capture_value(Compiler *c, int index); // of a stack index, unguarded
 Term capture_upvalue(Compiler *c, const Object *function, int index);
 Term capture_field(Compiler *c, const Object *table, Value key);
 bool capture_member(Compiler *c, int table, const char *name, Term *member); // of a stack index that never changes
-Term capture_call_metamethod(Compiler *c, const Object *table);
-bool capture_is_plain(Compiler *c, const Object *table);                   // it has no __eq
+Term capture_raw_field(Compiler *c, const Object *table, const char *name);
+Term capture_metamethod(Compiler *c, const Object *table, const char *name);
+bool capture_has_metamethod(Compiler *c, const Object *table, const char *name);
+// These guard their answers, and give -1 for a table that is large or has been seen to change.
+int capture_fixed_length(Compiler *c, const Object *table);
+int capture_fixed_keys(Compiler *c, const Object *table, Value *keys,
+                       int most); // -1 unless all are strings or integers
+bool capture_tables_have_varied(const Kernel *previous);
 int capture_keys(Compiler *c, const Object *table, Value *keys, int most); // its string and integer keys, or 0 if more
 Term capture_mirror(Compiler *c, const Object *table);
 Term constant_term(Compiler *c, const Value *value);
@@ -256,6 +294,8 @@ Term checked_integer(Compiler *c, Node value, Node is_integer);
 Term lower_index(Compiler *c, const Term *holder, const Term *key);
 void lower_assign(Compiler *c, const Term *holder, const Term *key, const Term *value);
 Term lower_length(Compiler *c, const Term *holder);
+Term term_as_mirror(Compiler *c, const Term *term); // in place of any captured table that it may be
+bool metatable_operate(Compiler *c, Opcode opcode, Term a, Term b, Term *result); // false when no metamethod applies
 Term lower_new_table(Compiler *c);
 Term term_in_cell(Compiler *c, Node cell, unsigned types, bool in_mirror);
 bool local_table_entries(Compiler *c, const Object *table, int *cursor, Value *key, Term *value);
@@ -309,6 +349,8 @@ extern const BuiltIn BASE_BUILT_INS[], MATH_BUILT_INS[], VEC_BUILT_INS[], WORLD_
 extern const BuiltIn AVOIDANCE_BUILT_INS[], ROUTE_BUILT_INS[];
 extern const BuiltIn GRID_BUILT_INS[];
 extern const BuiltIn THREAT_BUILT_INS[];
+extern const BuiltIn LIST_BUILT_INS[], PAIRS_BUILT_INS[], METATABLE_BUILT_INS[], STRING_BUILT_INS[];
+void lower_sort(Compiler *c, const BuiltIn *self, const Values *in, Values *out);
 
 static inline void give(Values *results, Term term) { results->items[results->count++] = term; }
 

@@ -9,8 +9,12 @@
 //   term.c        what the compiler knows of a Lua value: a mask for each type that it may have, and the payloads
 //   walk.c        follows the bytecode; paths.c turns its branches into masks, and calls.c inlines its calls
 //   loops.c       loops, as regions with carried values; keeping.c has those of a lane that leaves early
+//   closures.c    functions made during the call
 //   counters.c    counts of neighbours, without doubles
 //   choices.c     tables and functions that differ by lane
+//   unroll.c      short loops whose turns are known
+//   shapes.c      which local tables need scratch memory (scratch.c), and what they hold
+//   metatables.c  methods and operators of local tables
 //   lower_*.c     operators, members and built-in functions
 //   captures.c    upvalues and module fields, and the guards that notice when they change
 //   traits.c      what a loop works out from the neighbour alone is computed once for each agent
@@ -35,6 +39,7 @@ typedef struct KernelRequest {
     Role *role;
     Hook hook;
     int64_t budget; // the VM's, in instructions
+    size_t byte_budget;
 
     // Stack indices.
     int function;

@@ -133,6 +133,15 @@ static void run_TABLE_CELL(const Instruction *instruction, Machine *machine, int
     }
 }
 
+static void run_TABLE_ENTRY(const Instruction *instruction, Machine *machine, int count) {
+    for (int i = 0; i < count; i++) {
+        const Value *table = cell_at(LANE(LaneQ, instruction->in[0], i));
+        const Value *cell =
+            table ? mirror_at(table, lane_integer(LANE(LaneD, instruction->in[1], i)), instruction->n) : NULL;
+        LANES_OF(LaneQ, instruction->out)[i] = address(cell ? cell : &NIL);
+    }
+}
+
 static float component(Vec v, int part) { return part % 3 == 0 ? v.x : part % 3 == 1 ? v.y : v.z; }
 
 static float group_motion(const Group *group, int part) {
@@ -209,6 +218,7 @@ LOAD(CELL_FLOAT, F, Q, n == 2 ? cell_at(a)->z : cell_at(a)->xy[n])
 LOAD(NESTED_TABLE, Q, Q, cell_at(a)->type == VALUE_TABLE ? address(cell_at(a) + cell_at(a)->integer) : 0)
 LOAD(STORED_TABLE, Q, Q, stored_table(machine, cell_at(a), (unsigned)n))
 LOAD(TABLE_LENGTH, D, Q, a ? mirror_length(cell_at(a)) + (n ? mirror_entries(cell_at(a)) : 0) : 0)
+LOAD(TABLE_IN_ORDER, M, Q, -(a &&mirror_is_in_order(cell_at(a))))
 LOAD(IS_COLOUR, M, H, -(a < world->symbols.entries.count && symbol_entry(&world->symbols, a)->colour))
 LOAD(GROUP_COUNT, D, D, groups_find(&world->groups, lane_integer(a))->count)
 LOAD(GROUP_MOTION, F, D, group_motion(groups_find(&world->groups, lane_integer(a)), n))

@@ -7,16 +7,16 @@
 //   end
 //
 // A lane that leaves early has its variables copied into carried values of their own, so nothing else needs a mask.
-#include "kernel/compiler.h"
 #include "kernel/keeping.h"
+#include "kernel/shapes.h"
 
-enum { MOST_TRIES = 40, NEXT_NEIGHBOUR = -2 };
+enum { MOST_TRIES = 40, NEXT_NEIGHBOUR = -2, NEXT_TURN = -4, AFTER_TURNS = -5 };
 
 // What changes in one variable.
 typedef struct Change {
     uint32_t parts; // a bit for each TermPart
     uint16_t table_types;
-    bool object;
+    const Object *object;
 } Change;
 
 typedef struct Loop {
@@ -26,6 +26,7 @@ typedef struct Loop {
     void (*body)(Compiler *c, const struct Loop *loop);
     int first, end; // instructions
     LoopBody *each;
+    LoopTurn *turn;
     void *user;
 
     State *entry, *top, *back, *exits;
@@ -59,18 +60,19 @@ static void open_variables(Compiler *c, const Loop *loop) {
             if (change->parts >> part & 1)
                 term->part[part] = carried(c, term->part[part], is_wide(part), part >= VEC_X && part <= VEC_Z);
         term->table_types |= change->table_types;
-        if (change->object) term->object = &UNKNOWN_OBJECT;
+        if (change->object) term->object = change->object;
     }
 }
 
-static bool note_change(Change *change, const Term *top, const Term *back) {
+static bool note_change(Compiler *c, Change *change, const Term *top, const Term *back) {
     Change before = *change;
     for (TermPart part = 0; part < TERM_PARTS; part++)
         if (back->part[part] && back->part[part] != top->part[part]) change->parts |= 1u << part;
     change->table_types |= back->table_types & ~top->table_types;
-    change->object |= back->object && back->object != top->object;
+    if (back->object && back->object != top->object) change->object = object_after_loop(c, top->object, back->object);
     return change->parts != before.parts || change->table_types != before.table_types ||
-           change->object != before.object;
+           (change->object && (!before.object || change->object->kind != before.object->kind ||
+                               change->object->lost.count != before.object->lost.count));
 }
 
 // `local best` has no z before the loop, so it may as well start with the 0 that every turn gives it.
@@ -97,7 +99,7 @@ static bool find_changes(Compiler *c, Loop *loop) {
             found |= borrow_constants(&loop->entry->variables[i], &loop->top->variables[i], &loop->back->variables[i]);
     for (int i = 0; i < MOST_CELLS + loop->top->top; i++)
         if (state_has(loop->top, i) && state_has(loop->back, i))
-            found |= note_change(&loop->changes[i], &loop->top->variables[i], &loop->back->variables[i]);
+            found |= note_change(c, &loop->changes[i], &loop->top->variables[i], &loop->back->variables[i]);
     return found;
 }
 
@@ -169,7 +171,7 @@ static void keep_on_leaving(Compiler *c, Loop *loop, State *edge) {
         *node = keeper_keep(&loop->keeper, leaving, *node);
     for (int i = 0; i < MOST_CELLS + edge->top; i++)
         if (state_has(edge, i) && choice_has(edge->variables[i].object, depends_on_region, loop->region, c->graph))
-            edge->variables[i].object = &UNKNOWN_OBJECT;
+            edge->variables[i].object = object_after_loop(c, NULL, edge->variables[i].object);
     edge->live = carried(c, NEVER, false, false);
     carry_on(c, edge->live, either(c, edge->live, leaving));
 }
@@ -259,6 +261,29 @@ void loop_plain(Compiler *c, int head, int end) {
     compile_loop(c, &(Loop){.head = head, .body = walk_instructions, .first = head, .end = end});
 }
 
+static void take_turn(Compiler *c, const Loop *loop) {
+    Node again = loop->turn(c, loop->first, loop->user);
+    path_branch(c, again, NEXT_TURN);
+}
+
+void loop_while(Compiler *c, Node starts, Values *variables, LoopTurn *turn, void *user) {
+    int first = c->state->top;
+    Node entering = c->state->live;
+    if (!is_live(c)) return;
+    stack_reach(c, first + variables->count);
+    memcpy(slot(c, first), variables->items, (size_t)variables->count * sizeof(Term));
+    path_branch(c, negated(c, starts), AFTER_TURNS);
+    if (is_live(c))
+        compile_loop(
+            c,
+            &(Loop){
+                .head = NEXT_TURN, .body = take_turn, .first = first, .end = AFTER_TURNS, .turn = turn, .user = user});
+    walk_join(c, AFTER_TURNS);
+    if (is_live(c)) c->state->live = entering;
+    memcpy(variables->items, slot(c, first), (size_t)variables->count * sizeof(Term));
+    c->state->top = first;
+}
+
 static void visit_neighbour(Compiler *c, const Loop *loop) {
     VecNodes offset = {NEVER, NEVER, NEVER};
     Node *axes[] = {&offset.x, &offset.y, &offset.z}, rank = graph_pin(c->graph, (NodeInfo){.op = OP_PAIR_RANK});
@@ -275,12 +300,21 @@ void loop_neighbours(Compiler *c, const Search *search, LoopBody *body, void *us
     compile_loop(c, &(Loop){search, NEXT_NEIGHBOUR, after, visit_neighbour, .each = body, .user = user});
 }
 
-// A generic for keeps its function, state, control value and closing value in four registers; its variables follow.
-enum { FOR_CONTROL = 2, FOR_CLOSING, FOR_VARIABLES };
+static bool iterates_as(const Term *function, ObjectKind kind) {
+    return term_only_object(function) && function->object->kind == kind;
+}
 
 void loop_call_iterator(Compiler *c, const Bytecode *code) {
     int first = c->frame->base + code->a;
     stack_reach(c, first + FOR_VARIABLES + 3);
+    if (iterates_as(slot(c, first), OBJECT_PAIRS)) {
+        Values pair = {0};
+        pairs_next(c, first, &pair);
+        c->graph->regions.items[c->graph->region].cost += 2;
+        for (int i = 0; i < code->c; i++)
+            *slot(c, first + FOR_VARIABLES + i) = i < pair.count ? pair.items[i] : term_nil();
+        return;
+    }
     memcpy(slot(c, first + FOR_VARIABLES), slot(c, first), 3 * sizeof(Term));
     call_at(c, first + FOR_VARIABLES, 2, code->c);
 }
@@ -315,6 +349,15 @@ int loop_generic_for(Compiler *c, int pc) {
         if (is_live(c)) loop_neighbours(c, iterator->search, walk_for_body, &pc, after);
         return after;
     }
+    Value start;
+    Term table = registers[1];
+    bool by_pairs = iterates_as(registers, OBJECT_PAIRS), by_ipairs = iterates_as(registers, OBJECT_IPAIRS);
+    bool from_start = by_ipairs && term_constant(c, &registers[FOR_CONTROL], &start) && start.type == VALUE_INTEGER &&
+                      start.integer == 0;
+    if (is_live(c) && (by_pairs || from_start) && unroll_generic_for(c, pc, &table, by_pairs)) return after;
+    if (is_live(c) && by_pairs) pairs_start(c, c->frame->base + prepare->a);
+    // A mirror from the start, so that the first item is the same kind of term as the rest.
+    if (is_live(c) && by_ipairs) *slot(c, c->frame->base + prepare->a + 1) = term_as_mirror(c, &table);
     // The first call is made before the loop, and the rest at its end.
     if (is_live(c)) loop_call_iterator(c, call);
     if (!is_live(c)) return after;

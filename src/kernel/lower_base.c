@@ -12,6 +12,7 @@ static const char *object_type(Compiler *c, const Term *term) {
     case OBJECT_GRID:
     case OBJECT_THREATS:
     case OBJECT_SELF: return "userdata";
+    case OBJECT_SCRATCH:
     case OBJECT_TABLE: return "table";
     case OBJECT_TEXT: return "string";
     case OBJECT_CAPTURED: return term->object->is_function ? "function" : "table";
@@ -74,13 +75,21 @@ static void lower_next_item(Compiler *c, const BuiltIn *self, const Values *in, 
 static void lower_ipairs(Compiler *c, const BuiltIn *self, const Values *in, Values *out) {
     static const Object NEXT_ITEM = {OBJECT_IPAIRS, .built_in = "(next item)"};
     (void)self;
-    // A mirror from the start, so that the first item is the same kind of term as the rest.
-    const Object *object = term_only_object(&in->items[0]);
     expect_types(c, &in->items[0], 1 << IS_TABLE | 1 << IS_OBJECT, "gone through with ipairs");
     give(out, term_object(&NEXT_ITEM));
-    give(out,
-         object && object->kind == OBJECT_CAPTURED && !object->is_function ? capture_mirror(c, object) : in->items[0]);
+    give(out, in->items[0]);
     give(out, integer_term(ZERO_D));
+}
+
+static void lower_tonumber(Compiler *c, const BuiltIn *self, const Values *in, Values *out) {
+    (void)self;
+    Term number = in->items[0], nil = term_nil();
+    expect_present(c, in, 0);
+    exit_unsupported(c, in->count > 1 ? ALWAYS : either(c, number.part[IS_STRING], number.part[IS_OBJECT]),
+                     "reads a number from a string");
+    term_rule_out(&number, ALL_TYPES & ~(1u << IS_NUMBER));
+    number.maybe_absent = false;
+    give(out, term_select(c->graph, in->items[0].part[IS_NUMBER], &number, &nil));
 }
 
 // A table's __tostring is script code; anything else only makes a text.
@@ -100,14 +109,11 @@ static void lower_draw(Compiler *c, const BuiltIn *self, const Values *in, Value
 }
 
 const BuiltIn BASE_BUILT_INS[] = {
-    {"type", lower_type, 0},         {"assert", lower_assert, 0},
-    {"error", lower_error, 0},       {"select", lower_select, 0},
-    {"ipairs", lower_ipairs, 0},     {"(next item)", lower_next_item, 0},
-    {"tostring", lower_tostring, 0}, {"draw.line", lower_draw, 0},
-    {"draw.arrow", lower_draw, 0},   {"draw.circle", lower_draw, 0},
-    {"draw.box", lower_draw, 0},     {"draw.disc", lower_draw, 0},
-    {"draw.ground", lower_draw, 0},  {"draw.banner", lower_draw, 0},
-    {"draw.text", lower_draw, 0},    {"draw.hud", lower_draw, 0},
-    {"draw.grid", lower_draw, 0},    {"draw.threats", lower_draw, 0},
-    {"draw.fog", lower_draw, 0},     {0},
+    {"type", lower_type, 0},         {"assert", lower_assert, 0},     {"error", lower_error, 0},
+    {"select", lower_select, 0},     {"ipairs", lower_ipairs, 0},     {"(next item)", lower_next_item, 0},
+    {"tostring", lower_tostring, 0}, {"tonumber", lower_tonumber, 0}, {"draw.line", lower_draw, 0},
+    {"draw.arrow", lower_draw, 0},   {"draw.circle", lower_draw, 0},  {"draw.box", lower_draw, 0},
+    {"draw.disc", lower_draw, 0},    {"draw.ground", lower_draw, 0},  {"draw.banner", lower_draw, 0},
+    {"draw.text", lower_draw, 0},    {"draw.hud", lower_draw, 0},     {"draw.grid", lower_draw, 0},
+    {"draw.threats", lower_draw, 0}, {"draw.fog", lower_draw, 0},     {0},
 };

@@ -127,8 +127,9 @@ Term lower_arithmetic(Compiler *c, Opcode opcode, const Term *a, const Term *b) 
 // ---- Comparisons ----
 
 static bool has_identity(Compiler *c, const Object *object) {
-    if (object->kind == OBJECT_CAPTURED) return object->is_function || capture_is_plain(c, object);
-    return object->kind == OBJECT_SELF || object->kind == OBJECT_TABLE || object->kind == OBJECT_CLOSURE;
+    if (object->kind == OBJECT_CAPTURED) return object->is_function || !capture_has_metamethod(c, object, "__eq");
+    if (object->shape) return !c->tables_have_eq;
+    return object->kind == OBJECT_SELF || object->kind == OBJECT_CLOSURE;
 }
 
 // The lanes where `a` is something whose identity is lost, and `b` might be the same thing.
@@ -147,7 +148,9 @@ static Node same_payload(Compiler *c, const Term *a, const Term *b, TermPart typ
     case IS_STRING: return op2(c, OP_EQUAL_H, a->part[SYMBOL], b->part[SYMBOL]);
     case IS_AGENT: return op2(c, OP_EQUAL_H, a->part[RANK], b->part[RANK]);
     case IS_OBSTACLE: return op2(c, OP_EQUAL_H, a->part[OBSTACLE], b->part[OBSTACLE]);
-    case IS_OBJECT: return a->object == b->object ? ALWAYS : NEVER;
+    case IS_OBJECT:
+        if (a->object != b->object) return NEVER;
+        return a->object->kind == OBJECT_SCRATCH ? op2(c, OP_EQUAL_H, a->part[PLACE], b->part[PLACE]) : ALWAYS;
     case IS_VEC:
         for (TermPart axis = VEC_X; axis <= VEC_Z; axis++)
             same = both(c, same, op2(c, OP_SAME_F, a->part[axis], b->part[axis]));

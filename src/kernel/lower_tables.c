@@ -1,6 +1,6 @@
-// Indexing. A table made during the call is dissolved into cells; one from outside it is followed at compile time
-// while its keys are constants, and read through a mirror when they are not.
-#include "kernel/compiler.h"
+// Indexing. A table made during the call is dissolved into cells if it can be (see shapes.h); one from outside it is
+// followed at compile time while its keys are constants, and read through a mirror when they are not.
+#include "kernel/shapes.h"
 
 static Node has_type(Compiler *c, Node cell, unsigned types, ValueType type) {
     if (!(types >> type & 1)) return NEVER;
@@ -78,7 +78,10 @@ static Term index_mirror(Compiler *c, const Term *table, const Term *key) {
 // ---- Local tables ----
 
 Term lower_new_table(Compiler *c) {
+    TableShape *shape = shape_here(c);
+    if (shape->in_scratch) return scratch_new(c, shape);
     Object *table = object_new(c, OBJECT_TABLE);
+    table->shape = shape;
     table->table = c->table_count++;
     state_fill_cells(c, c->state);
     for (int i = 0; i < c->cell_count; i++)
@@ -90,7 +93,7 @@ bool local_table_entries(Compiler *c, const Object *table, int *cursor, Value *k
     state_fill_cells(c, c->state);
     for (; *cursor < c->cell_count; ++*cursor) {
         const Cell *cell = &c->cells[*cursor];
-        if (cell->kind != CELL_ENTRY || cell->owner != table->table ||
+        if (cell->kind != CELL_ENTRY || cell->owner != table->table || cell->key.type == VALUE_UNSET ||
             term_is_only(&c->state->variables[*cursor], IS_NIL))
             continue;
         *key = cell->key;
@@ -110,6 +113,10 @@ static Term index_local(Compiler *c, const Object *table, const Term *key) {
     return result;
 }
 
+static void need_scratch(Compiler *c, const Object *table) {
+    if (!shapes_move_to_scratch(c, table)) exit_unsupported(c, ALWAYS, "uses a table that is not always the same one");
+}
+
 // Only a list with no holes has one length, whatever its history.
 static Term local_length(Compiler *c, const Object *table) {
     Term value;
@@ -120,19 +127,51 @@ static Term local_length(Compiler *c, const Object *table) {
         count += !term_may_be(&value, IS_NIL);
         if (key.integer > highest) highest = key.integer;
     }
-    if (count != highest) exit_unsupported(c, ALWAYS, "takes the length of a list that it is building");
+    if (count != highest) need_scratch(c, table);
     return integer_term(real(c, (double)count));
+}
+
+static void assign_local(Compiler *c, const Object *table, const Term *key, const Term *value) {
+    enum { CELLS_KEPT_FOR_STATE = 40 };
+    Value known;
+    if (term_constant(c, key, &known) &&
+        (c->cell_count < MOST_CELLS - CELLS_KEPT_FOR_STATE || cell_find(c, CELL_ENTRY, table->table, known) >= 0))
+        *cell_for(c, CELL_ENTRY, table->table, known, term_nil()) = *value;
+    else
+        need_scratch(c, table);
 }
 
 // ---- Any value ----
 
-static bool is_captured_table(const Object *object) { return object->kind == OBJECT_CAPTURED && !object->is_function; }
+static Term with_object(const Term *term, const Object *object) {
+    Term narrowed = term_object(object);
+    narrowed.part[PLACE] = term->part[PLACE];
+    return narrowed;
+}
+
+Term term_as_mirror(Compiler *c, const Term *term) {
+    const Object *object = term->object;
+    Term rest = *term, own;
+    if (is_captured_table(object)) {
+        own = capture_mirror(c, object);
+    } else if (object && object->kind == OBJECT_CHOICE) {
+        Term then = with_object(term, object->choice.then), otherwise = with_object(term, object->choice.otherwise);
+        then = term_as_mirror(c, &then);
+        otherwise = term_as_mirror(c, &otherwise);
+        own = term_select(c->graph, object->choice.mask, &then, &otherwise);
+    } else {
+        return rest;
+    }
+    if (term_is_only(term, IS_OBJECT)) return own;
+    term_rule_out(&rest, 1 << IS_OBJECT);
+    return term_select(c->graph, term->part[IS_OBJECT], &own, &rest);
+}
 
 static Term refuse_object(Compiler *c, const Object *object) {
     if (object->kind == OBJECT_TEXT)
         exit_unsupported(c, ALWAYS, "uses a string that it has built");
     else if (object->kind == OBJECT_UNKNOWN || object->kind == OBJECT_CHOICE)
-        exit_unsupported(c, ALWAYS, "uses a table that is not always the same one");
+        need_scratch(c, object);
     else
         exit_on_error(c, ALWAYS, "fails, since that is not a table");
     return term_nil();
@@ -146,10 +185,39 @@ static bool named_key(Compiler *c, const Term *key, Value *name) {
     return false;
 }
 
+enum { MOST_CASES = 32 };
+
+// A table of states is often the behaviour's own, whose `steer` is no state: lanes that pick it need no remark.
+static bool is_being_called(const Compiler *c, const Term *value) {
+    for (const Frame *frame = c->frame; frame; frame = frame->caller)
+        if (frame->function == value->object) return true;
+    return false;
+}
+
+// As in `self[self.mode](self, agent)`: one of the functions of the behaviour's file.
+static Term method_by_cases(Compiler *c, const Term *key) {
+    const Object *module = capture_value(c, c->request->modules[0]).object;
+    Value keys[MOST_CASES];
+    Term result = term_nil();
+    Node any = NEVER;
+    int count = capture_keys(c, module, keys, MOST_CASES);
+    for (int i = 0; i < count; i++) {
+        if (keys[i].type != VALUE_STRING || sheet_find(&c->request->role->sheet, keys[i].handle) >= 0) continue;
+        Term name = constant_term(c, &keys[i]), value = capture_field(c, module, keys[i]);
+        bool is_method = value.object && value.object->is_function && !is_being_called(c, &value);
+        if (!is_method || strcmp(key_text(c, keys[i]), "result") == 0 || strcmp(key_text(c, keys[i]), "weigh") == 0)
+            continue;
+        Node matches = lower_equal(c, key, &name);
+        result = any == NEVER ? value : term_select(c->graph, matches, &value, &result);
+        any = either(c, any, matches);
+    }
+    (any == NEVER ? exit_unsupported : exit_in_doubt)(c, negated(c, any), "works out which member to use as it runs");
+    return result;
+}
+
 // A mirror cannot hold functions, so a small table of them, such as one for each state, becomes a choice among its
 // values.
 static Term index_by_cases(Compiler *c, const Object *table, const Term *mirror, const Term *key) {
-    enum { MOST_CASES = 32 };
     Value keys[MOST_CASES];
     Node matches[MOST_CASES], any = NEVER;
     int count = capture_keys(c, table, keys, MOST_CASES);
@@ -165,14 +233,22 @@ static Term index_by_cases(Compiler *c, const Object *table, const Term *mirror,
     path_widen(c, narrowing);
     for (int i = 0; i < count; i++) {
         Term value = capture_field(c, table, keys[i]);
-        result = term_select(c->graph, matches[i], &value, &result);
+        if (is_being_called(c, &value))
+            exit_in_doubt(c, matches[i], "calls a function from inside itself");
+        else
+            result = term_select(c->graph, matches[i], &value, &result);
     }
     return result;
 }
 
-static Term index_object(Compiler *c, const Object *object, const Term *key) {
+static Term index_object(Compiler *c, const Term *holder, const Object *object, const Term *key) {
     Value known;
-    if (object->kind == OBJECT_TABLE) return index_local(c, object, key);
+    if (object->shape) {
+        Term table = with_object(holder, object);
+        Term found = is_scratch(object) ? scratch_index(c, &table, key) : index_local(c, object, key);
+        return metatable_index(c, &table, key, &found);
+    }
+    if (object->kind == OBJECT_SELF && !term_constant(c, key, &known)) return method_by_cases(c, key);
     if (object->kind == OBJECT_SELF) return named_key(c, key, &known) ? lower_self_member(c, known) : term_nil();
     if (object->kind == OBJECT_GRID)
         return named_key(c, key, &known) ? lower_grid_member(c, object, known) : term_nil();
@@ -204,7 +280,7 @@ static Term string_member(Compiler *c, Value key) {
 
 static Term index_as(Compiler *c, const Term *holder, TermPart type, const Term *key) {
     Value name;
-    if (type == IS_OBJECT) return index_object(c, holder->object, key);
+    if (type == IS_OBJECT) return index_object(c, holder, holder->object, key);
     if (type == IS_TABLE) return index_mirror(c, holder, key);
     if (!named_key(c, key, &name)) return term_nil();
     if (type == IS_OBSTACLE) return lower_obstacle_member(c, holder->part[OBSTACLE], name);
@@ -253,16 +329,17 @@ void lower_assign(Compiler *c, const Term *holder, const Term *key, const Term *
     } else if (object ? object->frozen : !term_may_be(holder, IS_TABLE)) {
         exit_on_error(c, ALWAYS, "fails, since %s cannot be changed",
                       object ? "a global or a library" : term_describe(holder));
-    } else if (!object || (object->kind != OBJECT_SELF && object->kind != OBJECT_TABLE)) {
+    } else if (object && object->lost.count) {
+        need_scratch(c, object);
+    } else if (!object || (object->kind != OBJECT_SELF && !object->shape)) {
         bool is_obstacle = term_may_be(holder, IS_OBSTACLE) && !term_may_be(holder, IS_TABLE);
         exit_unsupported(c, ALWAYS, "changes %s", is_obstacle ? "an obstacle" : "a table that outlives the call");
     } else {
+        exit_unsupported(c, holder->part[IS_TABLE], "changes a table that outlives the call");
         expect_types(c, holder, 1 << IS_OBJECT, "assigned to");
         if (object->kind == OBJECT_SELF && named_key(c, key, &known)) lower_self_assign(c, known, value);
-        if (object->kind == OBJECT_TABLE && term_constant(c, key, &known))
-            *cell_for(c, CELL_ENTRY, object->table, known, term_nil()) = *value;
-        else if (object->kind == OBJECT_TABLE)
-            exit_unsupported(c, ALWAYS, "fills a table under keys that it works out as it runs");
+        if (object->kind == OBJECT_TABLE) assign_local(c, object, key, value);
+        if (is_scratch(object) && is_live(c)) scratch_assign(c, holder, key, value);
     }
 }
 
@@ -273,9 +350,14 @@ Term lower_length(Compiler *c, const Term *holder) {
         expect_types(c, holder, 1 << IS_TABLE, "measured with #");
         return integer_term(load(c, OP_TABLE_LENGTH, 0, holder->part[TABLE]));
     }
+    int known = is_captured_table(object) ? capture_fixed_length(c, object) : -1;
+    Narrowing narrowing = path_narrow(c, holder->part[IS_OBJECT]);
     Term own = object->kind == OBJECT_TABLE ? local_length(c, object)
+               : is_scratch(object)         ? integer_term(scratch_length(c, holder))
+               : known >= 0                 ? integer_term(real(c, known))
                : is_captured_table(object)  ? capture_mirror(c, object)
                                             : refuse_object(c, object);
+    path_widen(c, narrowing);
     if (term_may_be(&own, IS_TABLE)) own = integer_term(load(c, OP_TABLE_LENGTH, 0, own.part[TABLE]));
     expect_types(c, holder, 1 << IS_TABLE | 1 << IS_OBJECT, "measured with #");
     Term mirrored = integer_term(load(c, OP_TABLE_LENGTH, 0, holder->part[TABLE]));

@@ -130,7 +130,7 @@ void lower_options(Compiler *c, const Term *options, const char *const *names, R
     Value key;
     Term value, nil = term_nil();
     if (term_is_only(options, IS_NIL)) return;
-    if (object && object->kind == OBJECT_TABLE) {
+    if (object && object->kind == OBJECT_TABLE && cell_find(c, CELL_ENTRY, object->table, (Value){0}) < 0) {
         expect_types(c, options, 1 << IS_OBJECT | 1 << IS_NIL, "a query's options");
         for (int cursor = 0; local_table_entries(c, object, &cursor, &key, &value);) {
             value = term_select(c->graph, options->part[IS_NIL], &nil, &value);

@@ -32,6 +32,46 @@ static bool is_item(lua_State *L, int key, size_t length) {
     return lua_isinteger(L, key) && lua_tointeger(L, key) >= 1 && (size_t)lua_tointeger(L, key) <= length;
 }
 
+// ---- The order of `pairs` ----
+
+typedef struct Ordering {
+    size_t count;
+    bool possible;
+    struct {
+        const char *text; // the table keeps it
+        size_t length;
+    } names[MOST_ORDERED_KEYS];
+} Ordering;
+
+static bool precedes(const Value *a, const char *text, size_t length, const Value *b, const char *other,
+                     size_t other_length) {
+    if (!text || !other) return !text && (other || a->integer < b->integer);
+    int difference = memcmp(text, other, length < other_length ? length : other_length);
+    return difference ? difference < 0 : length < other_length;
+}
+
+// Moves the last of the entries to its place. Its key is below the top of the stack.
+static void order_entry(lua_State *L, Ordering *ordering, Value *entries, bool has_items) {
+    size_t length = 0, at = ordering->count++;
+    Value key = entries[2 * at], value = entries[2 * at + 1];
+    const char *text = key.type == VALUE_STRING ? lua_tolstring(L, -2, &length) : NULL;
+    ordering->possible &= text || (key.type == VALUE_INTEGER && (key.integer > 0 || !has_items));
+    if (!ordering->possible) return;
+    for (; at > 0 && precedes(&key, text, length, &entries[2 * at - 2], ordering->names[at - 1].text,
+                              ordering->names[at - 1].length);
+         at--) {
+        entries[2 * at] = entries[2 * at - 2];
+        entries[2 * at + 1] = entries[2 * at - 1];
+        entries[2 * at + 1].integer -= entries[2 * at + 1].type == VALUE_TABLE ? 2 : 0;
+        ordering->names[at] = ordering->names[at - 1];
+        value.integer += value.type == VALUE_TABLE ? 2 : 0;
+    }
+    entries[2 * at] = key;
+    entries[2 * at + 1] = value;
+    ordering->names[at].text = text;
+    ordering->names[at].length = length;
+}
+
 // Leaves rubbish on the stack when it fails.
 static bool append_table(const Builder *builder, int table, int depth) {
     lua_State *L = builder->L;
@@ -44,18 +84,24 @@ static bool append_table(const Builder *builder, int table, int depth) {
     if (length > MOST_MIRROR_CELLS || end > MOST_MIRROR_CELLS || !ARRAY_RESERVE(builder->allocator, mirror->cells, end))
         return false;
     mirror->cells.count = end;
+    size_t header = cell;
+    Ordering ordering;
+    ordering.count = 0;
+    ordering.possible = length + entries <= MOST_ORDERED_KEYS;
     mirror->cells.items[cell++] = value_integer((int64_t)(entries << 32 | length));
     for (size_t i = 1; i <= length; i++, lua_pop(L, 1)) {
-        lua_rawgeti(L, table, (lua_Integer)i);
+        ordering.possible &= lua_rawgeti(L, table, (lua_Integer)i) != LUA_TNIL;
         if (!fill(builder, cell++, depth)) return false;
     }
-    if (entries == 0) return true;
-    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
+    for (lua_pushnil(L); entries > 0 && lua_next(L, table); lua_pop(L, 1)) {
         if (is_item(L, -2, length)) continue;
         Value key;
         mirror->cells.items[cell++] = builder->read(L, -2, &key) ? key : (Value){0};
         if (!fill(builder, cell++, depth)) return false;
+        order_entry(L, &ordering, mirror->cells.items + header + 1 + length, length > 0);
     }
+    if (entries == 0) lua_pop(L, 1);
+    mirror->cells.items[header].order = ordering.possible;
     return true;
 }
 
@@ -68,6 +114,13 @@ bool mirror_build(lua_State *L, int table, Mirror *mirror, const Allocator *allo
 }
 
 void mirror_free(Mirror *mirror, const Allocator *allocator) { ARRAY_FREE(allocator, mirror->cells); }
+
+const Value *mirror_at(const Value *table, int64_t position, bool value) {
+    int64_t length = mirror_length(table);
+    if (position < 1 || position > length + mirror_entries(table)) return NULL;
+    if (position <= length) return value ? table + position : NULL;
+    return table + 1 + length + 2 * (position - length - 1) + value;
+}
 
 const Value *mirror_get(const Value *table, const Value *key) {
     uint32_t length = mirror_length(table);

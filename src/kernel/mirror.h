@@ -34,6 +34,13 @@ void mirror_free(Mirror *mirror, const Allocator *allocator);
 static inline uint32_t mirror_length(const Value *table) { return (uint32_t)table->integer; }
 static inline uint32_t mirror_entries(const Value *table) { return (uint32_t)((uint64_t)table->integer >> 32); }
 
+// Whether its items and then its entries are what `pairs` would give: no holes, and only integers and strings for keys.
+enum { MOST_ORDERED_KEYS = 256 };
+static inline bool mirror_is_in_order(const Value *table) { return table->order != 0; }
+
+// The key, or else the value, at a position among its items and entries, from 1. NULL for none, and for an item's key.
+const Value *mirror_at(const Value *table, int64_t position, bool value);
+
 // The value at a key, or NULL. Whole numbers must be given as integers.
 const Value *mirror_get(const Value *table, const Value *key);
 

@@ -130,6 +130,8 @@ typedef uint64_t LaneQ;
     LOAD(STORED_TABLE, Q)   /* a cell of a column; 0 unless its table's mirror is fresh, with only types n */          \
     LOAD(TABLE_CELL, Q)     /* table, the key's ValueType, its number, its handle */                                   \
     LOAD(TABLE_LENGTH, D)   /* table; when n is 1, its other entries count too */                                      \
+    LOAD(TABLE_IN_ORDER, M) /* table; whether its cells are in the order of `pairs` */                                 \
+    LOAD(TABLE_ENTRY, Q)    /* table, a position from 1; the cell of the key there, or when n is 1 of the value */     \
     LOAD(IS_COLOUR, M)      /* symbol */                                                                               \
     LOAD(GROUP_COUNT, D)    /* label */                                                                                \
     LOAD(GROUP_MOTION, F)   /* label; n is a MotionPart */                                                             \
@@ -166,10 +168,27 @@ typedef uint64_t LaneQ;
     OTHER(ROUTE, H)         /* an AskOutcome, with the answer for ANSWER_FLOAT; see lower_routes.c */                  \
     OTHER(AVOID, Q)         /* the address of a cell with the result of agent:avoid; see lower_avoidance.c */          \
                                                                                                                        \
+    /* The tables of scratch.h. None of these is moved, since what they read changes. */                               \
+    OTHER(SCRATCH_NEW, H)    /* a table of n items */                                                                  \
+    OTHER(SCRATCH_WORD, H)   /* place; the word n from there */                                                        \
+    OTHER(SCRATCH_FLOAT, F)  /* the same */                                                                            \
+    OTHER(SCRATCH_NUMBER, D) /* place; of the item n from there */                                                     \
+    OTHER(SCRATCH_ADDRESS, QM) /* mask, place; the same */                                                             \
+    OTHER(SCRATCH_LENGTH, D) /* table; -1 when it has holes */                                                         \
+    OTHER(SCRATCH_FIND, H)   /* table, the key's tag, number and handle, mask; a place, or 0. n: it is a number */     \
+    OTHER(SCRATCH_KEYS, HM)  /* mask, table; a list of its keys in the order of `pairs` */                             \
+    OTHER(SCRATCH_NEXT, HM)  /* mask, table, that list, the last key's place; the next key's, or 0 */                  \
+    OTHER(MERGE_START, HM)   /* mask, list; the place of a merge sort's state */                                       \
+                                                                                                                       \
     /* These have effects, and stay where they are. The letters are those of their first operands. */                  \
     OTHER(EXIT, _M)         /* mask; n is its remark */                                                                \
     OTHER(LOOP, _)          /* runs region n while any lane is alive */                                                \
     OTHER(NEIGHBOURS, _M)   /* runs region n for each slot; see SearchOperand */                                       \
+    OTHER(SCRATCH_SET, _M)  /* n is the field; see PutOperand */                                                       \
+    OTHER(SCRATCH_PUT, _M)  /* n is the room that a list starts with */                                                \
+    OTHER(SCRATCH_SHIFT, _M) /* mask, list, an item's index, its new index */                                          \
+    OTHER(SCRATCH_SORT, _M) /* mask, list, its keys, 1 or -1; n is the VM's cost of a comparison */                    \
+    OTHER(MERGE_STEP, _MHM) /* mask, state, whether the first item comes before the second */                          \
     OTHER(RESULT, _MFFFMF)  /* has a vec, x, y, z, has a number, the number. Exits where one is not finite. */         \
     OTHER(STORE_STATE, _M)  /* n is the column; see StoreOperand */                                                    \
     OTHER(STORE_FIELD, _M)                                                                                             \

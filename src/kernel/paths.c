@@ -85,6 +85,19 @@ State *path_take(Compiler *c, State **edges, int target) {
     return merged;
 }
 
+// When all of its paths lead to one place, they have all the lanes that came in, whatever their masks have grown to.
+void path_rejoin(Compiler *c, State *waiting, int target, Node entering) {
+    State *joined = path_take(c, &c->edges, target);
+    if (joined) {
+        if (!c->edges) joined->live = entering;
+        joined->next = c->edges;
+        c->edges = joined;
+    }
+    State **end = &c->edges;
+    while (*end) end = &(*end)->next;
+    *end = waiting;
+}
+
 Narrowing path_narrow(Compiler *c, Node mask) {
     Narrowing narrowing = {c->state->live, both(c, c->state->live, mask)};
     c->state->live = narrowing.during;
@@ -198,9 +211,11 @@ void expect_types(Compiler *c, const Term *term, unsigned types, const char *use
             wrong = either(c, wrong, term->part[type]);
         }
     }
-    // Lua takes some strings for numbers.
-    (term_may_be(term, IS_STRING) ? exit_in_doubt : exit_on_error)(
-        c, possible ? wrong : ALWAYS, "fails, since %s cannot be %s", term_describe(&culprit), use);
+    // Lua takes some strings for numbers, and a metatable lets a table do almost anything.
+    bool may_pass =
+        term_may_be(term, IS_STRING) || (term->object && !term->object->frozen && !term->object->is_function);
+    (may_pass ? exit_in_doubt : exit_on_error)(c, possible ? wrong : ALWAYS, "fails, since %s cannot be %s",
+                                               term_describe(&culprit), use);
 }
 
 Node expect_number(Compiler *c, const Term *term, const char *use) {

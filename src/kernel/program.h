@@ -8,6 +8,7 @@
 #include "kernel/arena.h"
 #include "kernel/kernel.h"
 #include "kernel/ops.h"
+#include "kernel/scratch.h"
 #include "terrain/terrain.h"
 
 // A register is a column of lanes. One whose lanes are all alike is just one block: `lanes` masks a lane's number.
@@ -65,7 +66,7 @@ typedef struct Register {
     bool wide;      // of a constant
 } Register;
 
-typedef enum GuardKind { GUARD_UPVALUE, GUARD_FIELD, GUARD_METATABLE } GuardKind;
+typedef enum GuardKind { GUARD_UPVALUE, GUARD_FIELD, GUARD_METATABLE, GUARD_SIZE } GuardKind;
 
 // Something that the kernel took from Lua. The numbers are places in its table of anchors.
 typedef struct Guard {
@@ -104,11 +105,13 @@ struct Kernel {
     Hook hook;
     ReadValue *read_value;
     bool can_run, can_finish, draws, uses_groups;
+    bool uses_scratch, tables_vary;     // the second: tables that an earlier kernel took as fixed have changed
     bool always_fails[FAILS_BY_RESULT]; // by OP_EXIT's number: every call that gets there raises an error
     bool needs_loop_order;              // an earlier neighbour might keep a call from an error that a later one meets
 
     Block code;
     int64_t cost, budget;
+    size_t byte_budget;
     size_t grid_writes;        // the most that a lane makes
     ARRAY(Register) registers; // the first are the call's Arguments
     size_t register_bytes;
@@ -169,6 +172,7 @@ struct Workspace {
     Pairs *remembered;
     Nearest *nearest; // made when first needed
     LatticeWrites grid_writes;
+    Scratch scratch;
     Lookup lookups[1 << LOOKUP_BITS];
     uint64_t lookups_batch;
     Surface answers[LANES]; // to the last ASK_SOLIDS, ASK_THREATS or ROUTE
@@ -228,18 +232,19 @@ typedef struct LaneCode {
 
 WIDE_DECLARE(LaneCode, LANE_CODE);
 
-Execute *load_code(Op op); // loads.c
-Execute run_store;         // loads.c
-Execute run_store_lattice; // loads.c
-Execute run_store_trait;   // traits.c
-Execute run_ask_solids;    // solids.c
-Execute run_ask_threats;   // solids.c
-Execute run_avoid;         // lower_avoidance.c
-Execute run_route;         // lower_routes.c
-Execute run_loop;          // run.c
-Execute run_neighbours;    // neighbours.c
-Execute run_pair_rank;     // neighbours.c
-Execute run_found;         // neighbours.c
+Execute *load_code(Op op);    // loads.c
+Execute run_store;            // loads.c
+Execute *scratch_code(Op op); // scratch.c; NULL for any other operation
+Execute run_store_lattice;    // loads.c
+Execute run_store_trait;      // traits.c
+Execute run_ask_solids;       // solids.c
+Execute run_ask_threats;      // solids.c
+Execute run_avoid;            // lower_avoidance.c
+Execute run_route;            // lower_routes.c
+Execute run_loop;             // run.c
+Execute run_neighbours;       // neighbours.c
+Execute run_pair_rank;        // neighbours.c
+Execute run_found;            // neighbours.c
 // Also counts the cost of one more time round.
 bool loop_goes_on(const LoopCode *loop, Machine *machine, int count);
 void count_exits(const Instruction *exit, const Machine *machine, int count); // before the lanes are marked

@@ -18,6 +18,7 @@ void workspace_destroy(Workspace *workspace) {
     ARRAY_FREE(allocator, workspace->at);
     ARRAY_FREE(allocator, workspace->avoiding.ranks);
     ARRAY_FREE(allocator, workspace->grid_writes);
+    ARRAY_FREE(allocator, workspace->scratch.items);
     memory_free_aligned(allocator, workspace->memory);
     memory_free_aligned(allocator, workspace);
 }
@@ -47,6 +48,7 @@ static bool lay_out_registers(const Kernel *kernel, const LaneCall *call, Worksp
 bool kernel_run(const Kernel *kernel, const LaneCall *call, Workspace *workspace, uint64_t batch,
                 const TableSlot *tables, uint8_t *failures, const bool *withheld) {
     if (!lay_out_registers(kernel, call, workspace)) return false;
+    if (kernel->uses_scratch && !scratch_reset(&workspace->scratch, workspace->world->allocator)) return false;
     size_t most_writes = workspace->grid_writes.count + kernel->grid_writes * (size_t)call->count;
     if (!ARRAY_RESERVE(workspace->world->allocator, workspace->grid_writes, most_writes)) return false;
     Machine machine = {.at = workspace->at.items,

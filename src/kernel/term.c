@@ -93,8 +93,9 @@ Term term_select(Graph *graph, Node mask, const Term *then, const Term *otherwis
 
 void term_rule_out(Term *term, unsigned ruled_out) {
     static const TermPart OWNERS[TERM_PARTS] = {
-        [IS_INTEGER] = IS_NUMBER, [NUMBER] = IS_NUMBER, [SYMBOL] = IS_STRING,     [VEC_X] = IS_VEC,  [VEC_Y] = IS_VEC,
-        [VEC_Z] = IS_VEC,         [RANK] = IS_AGENT,    [OBSTACLE] = IS_OBSTACLE, [TABLE] = IS_TABLE};
+        [IS_INTEGER] = IS_NUMBER, [NUMBER] = IS_NUMBER, [SYMBOL] = IS_STRING, [VEC_X] = IS_VEC,
+        [VEC_Y] = IS_VEC,         [VEC_Z] = IS_VEC,     [RANK] = IS_AGENT,    [OBSTACLE] = IS_OBSTACLE,
+        [TABLE] = IS_TABLE,       [PLACE] = IS_OBJECT};
     Term narrowed = *term;
     int left = 0;
     for (TermPart type = 0; type < TYPE_MASKS; type++) {

@@ -29,6 +29,7 @@ typedef enum TermPart {
     RANK,
     OBSTACLE, // its id; it may have been destroyed
     TABLE,
+    PLACE, // of a table in scratch memory
     TERM_PARTS,
 } TermPart;
 

@@ -18,9 +18,14 @@ static Term operand_c(Compiler *c, const Bytecode *code) {
 
 // ---- Variables and tables ----
 
+static Term *upvalue_variable(Compiler *c, Binding binding) {
+    state_fill_cells(c, c->state);
+    return &c->state->variables[binding.index];
+}
+
 static Term get_upvalue(Compiler *c, int index) {
     Binding binding = c->frame->function->upvalues[index];
-    return binding.function ? capture_upvalue(c, binding.function, binding.index) : *slot(c, binding.index);
+    return binding.function ? capture_upvalue(c, binding.function, binding.index) : *upvalue_variable(c, binding);
 }
 
 static void set_upvalue(Compiler *c, int index, const Term *value) {
@@ -28,7 +33,7 @@ static void set_upvalue(Compiler *c, int index, const Term *value) {
     if (function->upvalues[index].function)
         exit_unsupported(c, ALWAYS, "assigns '%s', which outlives the call", function->prototype->upvalues[index].name);
     else
-        *slot(c, function->upvalues[index].index) = *value;
+        *upvalue_variable(c, function->upvalues[index]) = *value;
 }
 
 static void get(Compiler *c, int into, Term holder, Term key) { *reg(c, into) = lower_index(c, &holder, &key); }
@@ -86,7 +91,7 @@ static bool move_data(Compiler *c, const Bytecode *code) {
     case LUA_SETLIST: set_list(c, code); break;
     case LUA_CLOSURE: *a = call_make_closure(c, &c->frame->function->prototype->children[code->bx]); break;
     case LUA_VARARG: copy_varargs(c, code); break;
-    case LUA_CLOSE: call_close(c, c->frame->base + code->a); break;
+    case LUA_CLOSE: call_close(c, c->frame->base + code->a, 0, 0); break;
     default: return false;
     }
     return true;
@@ -94,9 +99,15 @@ static bool move_data(Compiler *c, const Bytecode *code) {
 
 // ---- Operators ----
 
+static void operate(Compiler *c, int into, Opcode opcode, Term a, Term b) {
+    Term result = term_nil();
+    if (!metatable_operate(c, opcode, a, b, &result)) result = lower_arithmetic(c, opcode, &a, &b);
+    *reg(c, into) = result; // only now, since a call changes the state
+}
+
 // The instruction after each of these says what to do when its operands are not numbers, and so gives them as written:
 // Lua compiles `x - 1` to an ADDI of -1, and `2 * v` to a MULK with the operands swapped.
-static Term binary(Compiler *c, const Bytecode *code) {
+static void binary(Compiler *c, const Bytecode *code) {
     enum { FIRST_EVENT = 6 }; // __add
     const Bytecode *fallback = code + 1;
     Term left = *reg(c, fallback->a);
@@ -105,19 +116,19 @@ static Term binary(Compiler *c, const Bytecode *code) {
                                                   : constant_at(c, fallback->b);
     Opcode opcode = (Opcode)(LUA_ADD + fallback->c - FIRST_EVENT);
     // But `x - 0` really is `x + 0` for a number, which shows when x is -0.
-    if (code->opcode == LUA_ADDI && code->sc == 0) opcode = LUA_ADD;
-    return fallback->k ? lower_arithmetic(c, opcode, &right, &left) : lower_arithmetic(c, opcode, &left, &right);
+    if (code->opcode == LUA_ADDI && code->sc == 0 && !left.object) opcode = LUA_ADD;
+    operate(c, code->a, opcode, fallback->k ? right : left, fallback->k ? left : right);
 }
 
 static bool compute(Compiler *c, const Bytecode *code) {
     Term *a = reg(c, code->a);
     if (code->opcode >= LUA_ADDI && code->opcode <= LUA_SHR) {
-        *a = binary(c, code);
+        binary(c, code);
         return true;
     }
     switch (code->opcode) {
     case LUA_UNM:
-    case LUA_BNOT: *a = lower_arithmetic(c, code->opcode, reg(c, code->b), reg(c, code->b)); break;
+    case LUA_BNOT: operate(c, code->a, code->opcode, *reg(c, code->b), *reg(c, code->b)); break;
     case LUA_NOT: *a = term_boolean(c->graph, negated(c, term_truthy(c->graph, reg(c, code->b)))); break;
     case LUA_LEN: *a = lower_length(c, reg(c, code->b)); break;
     case LUA_CONCAT: *a = lower_concat(c, a, code->b); break;
@@ -254,7 +265,7 @@ void walk(Compiler *c, int first, int end, bool in_loop) {
             pc++;
         } else if (prototype->loop_end[pc] && !is_head) {
             int loop_end = prototype->loop_end[pc] < end ? prototype->loop_end[pc] : end;
-            loop_plain(c, pc, loop_end);
+            if (!unroll_numeric_for(c, pc, loop_end)) loop_plain(c, pc, loop_end);
             pc = loop_end;
         } else if (code->opcode == LUA_TFORPREP) {
             pc = loop_generic_for(c, pc);

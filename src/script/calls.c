@@ -57,6 +57,7 @@ Kernel *calls_compile(lua_State *L, Cast *cast, Hook hook, const Kernel *previou
                              .role = cast->role,
                              .hook = hook,
                              .budget = engine_of(L)->options.max_instructions,
+                             .byte_budget = (size_t)engine_of(L)->options.max_call_mb << 20,
                              .function = top + 1,
                              .modules = {top + 2, top + 3},
                              .built_ins = top + 4,

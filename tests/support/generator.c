@@ -142,7 +142,7 @@ static const char *choose_text(Writer *writer, Place place, const Productions *r
 }
 
 static const Productions *choose(Writer *writer, Place place, const char *symbol, const char **text) {
-    const Productions *const lists[] = {EXPRESSIONS, STATEMENTS, FILES}, *chosen = NULL;
+    const Productions *const lists[] = {EXPRESSIONS, STATEMENTS, TABLES, FILES}, *chosen = NULL;
     size_t number = 0;
     int total = 0;
     for (size_t i = 0; i < COUNT_OF(lists); i++)
@@ -221,7 +221,7 @@ static void expand(Writer *writer, Place place, const char *symbol) {
         if (!place.returns) writer->compounds_left = COMPOUNDS_A_FUNCTION - 2 * place.loops;
         place.returns = rule->returns;
         place.function_start = outside;
-    } else if (rule->flags & LOOPS) {
+    } else if ((rule->flags & (LOOPS | DECLARES)) == LOOPS) {
         declare(writer, named("break", "break"));
     }
     write_production(writer, place, text);

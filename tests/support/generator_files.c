@@ -2,7 +2,7 @@
 #include "generator_grammar.h"
 
 const Productions FILES[] = {
-    RULE("prelude", 1, DECLARES, "@constants\n@folds"),
+    RULE("prelude", 1, DECLARES, "@constants\n@folds\n@classes"),
     RULE("constants", 1, DECLARES,
          "local COUNT, GAIN, REACH, ENABLED, NAME, UP, sqrt = @small, 1.75, 4, @flag, \"bee\", vec(0, -1), math.sqrt\n"
          "local $list, STEPS, NAMES = { 0.5, -2, 3.25, @small }, { 4, -1, 0 }, { \"ant\", \"bee\", \"\" }\n"
@@ -131,7 +131,8 @@ const Productions FILES[] = {
          "bias = vec.random()", "leader = chance(0.5) and anyone() or nil", "spare = chance(0.5) and 3 or nil",
          "weight = math.random(0, 4) / 2", "priority = math.random(-1, 1)", "every = math.random(3)",
          "level = math.random()", "goal = target()", "seen = anyone()",
-         "weights = chance(0.5) and { agent.id, 0.25, -1, 7 } or nil", "tuning = { pull = math.random() }",
+         "weights = chance(0.5) and { agent.id, 0.25, -1, 7 } or nil",
+         "tuning = { pull = math.random(), push = 2, ant = 1 }",
          "path = chance(0.5) and { world:random_point() } or {}"),
     RULE("trait", 1, PLAIN, "agent.energy = math.random() * 10 - 5", "agent.score = math.random(-9, 9)",
          "agent.alert, agent.mood = chance(0.5), chance(0.5) and \"ant\" or \"bee\"",

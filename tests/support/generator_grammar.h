@@ -39,6 +39,6 @@ typedef struct Productions {
         symbol, 1, flags, returns, (const char *const[]) { __VA_ARGS__, NULL } \
     }
 
-extern const Productions EXPRESSIONS[], STATEMENTS[], FILES[];
+extern const Productions EXPRESSIONS[], STATEMENTS[], TABLES[], FILES[];
 
 #endif
