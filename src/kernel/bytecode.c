@@ -71,6 +71,10 @@ static const char *read_string(Reader *reader, size_t *length) {
     return text;
 }
 
+static DumpSpan span_since(const Reader *reader, size_t start) {
+    return (DumpSpan){reader->dump.items + start, reader->at - start};
+}
+
 static Bytecode decode(uint32_t word) {
     int b = (int)(word >> 16 & 0xff), c = (int)(word >> 24), bx = (int)(word >> 15);
     return (Bytecode){.opcode = (Opcode)(word & 0x7f),
@@ -82,17 +86,24 @@ static Bytecode decode(uint32_t word) {
                       .sc = c - 127,
                       .sbx = bx - 65535,
                       .jump = (int)(word >> 7) - 16777215,
-                      .k = word >> 15 & 1};
+                      .k = word >> 15 & 1,
+                      .word = word};
 }
 
 static void read_code(Reader *reader, Prototype *prototype) {
     int count = prototype->code_count = read_count(reader);
     prototype->code = arena_new(reader->arena, (size_t)count, sizeof(Bytecode));
-    prototype->loop_end = arena_new(reader->arena, (size_t)count + 1, sizeof(int));
     for (int pc = 0; pc < count; pc++) {
         uint32_t word;
         read_bytes(reader, &word, sizeof word);
-        Bytecode code = prototype->code[pc] = decode(word);
+        prototype->code[pc] = decode(word);
+    }
+}
+
+static void find_loops(Reader *reader, Prototype *prototype) {
+    prototype->loop_end = arena_new(reader->arena, (size_t)prototype->code_count + 1, sizeof(int));
+    for (int pc = 0; pc < prototype->code_count; pc++) {
+        Bytecode code = prototype->code[pc];
         int target = code.opcode == LUA_JMP       ? pc + 1 + code.jump
                      : code.opcode == LUA_FORLOOP ? pc + 1 - code.bx
                                                   : pc + 1;
@@ -134,44 +145,70 @@ static void read_lines(Reader *reader, Prototype *prototype) {
 }
 
 static void read_names(Reader *reader, Prototype *prototype) {
-    for (int locals = read_count(reader); locals > 0; locals--) {
+    int locals = prototype->dumped.local_count = read_count(reader);
+    prototype->dumped.locals = arena_new(reader->arena, (size_t)locals, sizeof(LocalName));
+    for (LocalName *local = prototype->dumped.locals; locals > 0; locals--, local++) {
+        size_t start = reader->at;
         read_string(reader, NULL);
-        read_number(reader);
-        read_number(reader);
+        local->name = span_since(reader, start);
+        local->start = read_number(reader);
+        local->end = read_number(reader);
     }
-    for (int i = 0, count = read_count(reader); i < count && i < prototype->upvalue_count; i++) {
+    int count = read_count(reader);
+    size_t start = reader->at;
+    for (int i = 0; i < count && i < prototype->upvalue_count; i++) {
         const char *name = read_string(reader, NULL);
         if (name) prototype->upvalues[i].name = name;
     }
+    prototype->dumped.upvalue_names = span_since(reader, start);
+}
+
+// The code as Lua compiled it lies between the prologue and the twin that the prologue jumps to.
+static void leave_out_twin(Prototype *prototype) {
+    int upvalues = prototype->upvalue_count - TWIN_UPVALUES, first = prototype->is_vararg;
+    if (upvalues < 0 || strcmp(prototype->upvalues[upvalues].name, TWIN_UPVALUE_NAME) != 0) return;
+    prototype->code_count = first + prototype->code[first + TWIN_PROLOGUE - 1].jump;
+    if (first) prototype->code[TWIN_PROLOGUE] = prototype->code[0];
+    prototype->code += TWIN_PROLOGUE;
+    prototype->registers -= TWIN_REGISTERS;
+    prototype->upvalue_count = upvalues;
 }
 
 static void read_function(Reader *reader, Prototype *prototype, const char *outer_file) {
+    size_t start = reader->at;
     const char *source = read_string(reader, NULL);
     prototype->file = source && *source ? source + 1 : outer_file;
     prototype->line = read_number(reader);
     read_number(reader);
     prototype->parameters = read_byte(reader);
     prototype->is_vararg = read_byte(reader);
+    prototype->dumped.head = span_since(reader, start);
     prototype->registers = read_byte(reader);
     read_code(reader, prototype);
 
+    start = reader->at;
     prototype->constant_count = read_count(reader);
     prototype->constants = arena_new(reader->arena, (size_t)prototype->constant_count, sizeof(Constant));
     for (int i = 0; i < prototype->constant_count; i++) prototype->constants[i] = read_constant(reader);
+    prototype->dumped.constants = span_since(reader, start);
 
     prototype->upvalue_count = read_count(reader);
     prototype->upvalues = arena_new(reader->arena, (size_t)prototype->upvalue_count, sizeof(Upvalue));
+    start = reader->at;
     for (int i = 0; i < prototype->upvalue_count; i++) {
         uint8_t fields[3];
         read_bytes(reader, fields, sizeof fields);
         prototype->upvalues[i] = (Upvalue){fields[0], fields[1], "?"};
     }
+    prototype->dumped.upvalues = span_since(reader, start);
 
     prototype->child_count = read_count(reader);
     prototype->children = arena_new(reader->arena, (size_t)prototype->child_count, sizeof(Prototype));
     for (int i = 0; i < prototype->child_count; i++) read_function(reader, &prototype->children[i], prototype->file);
     read_lines(reader, prototype);
     read_names(reader, prototype);
+    if (!reader->broken) leave_out_twin(prototype);
+    find_loops(reader, prototype);
 }
 
 static bool read_header(Reader *reader) {
@@ -203,6 +240,7 @@ const Prototype *bytecode_read(Arena *arena, int function) {
     Reader reader = {.arena = arena};
     if (!take_dump(&reader, function) || !read_header(&reader)) return NULL;
     Prototype *prototype = arena_new(arena, 1, sizeof *prototype);
+    prototype->dumped.header = span_since(&reader, 0);
     read_function(&reader, prototype, "");
     return reader.broken || reader.at != reader.dump.count ? NULL : prototype;
 }

@@ -30,6 +30,7 @@ typedef struct Bytecode {
     int a, b, c, bx, sb, sc, sbx, jump;
     bool k;
     int line;
+    uint32_t word;
 } Bytecode;
 
 typedef struct Constant {
@@ -44,6 +45,16 @@ typedef struct Upvalue {
     const char *name;
 } Upvalue;
 
+typedef struct DumpSpan {
+    const char *bytes;
+    size_t size;
+} DumpSpan;
+
+typedef struct LocalName {
+    DumpSpan name;
+    int start, end;
+} LocalName;
+
 typedef struct Prototype {
     const char *file;
     int line, parameters, registers;
@@ -54,7 +65,19 @@ typedef struct Prototype {
     Constant *constants;
     Upvalue *upvalues;
     struct Prototype *children;
+
+    // For writing it out again. The spans of upvalues are without their counts.
+    struct {
+        DumpSpan header; // of the whole dump, in its outermost function
+        DumpSpan head, constants, upvalues, upvalue_names;
+        int local_count;
+        LocalName *locals;
+    } dumped;
 } Prototype;
+
+// The sandbox adds to each function that it loads: see script/sandbox_twins.c. bytecode_read leaves all that out.
+enum { TWIN_PROLOGUE = 3, TWIN_REGISTERS = 5, TWIN_UPVALUES = 2 };
+#define TWIN_UPVALUE_NAME "(fuse)"
 
 // NULL for a C function, or for a Lua that writes another format.
 const Prototype *bytecode_read(Arena *arena, int function);

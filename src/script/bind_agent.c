@@ -43,12 +43,15 @@ void agent_push(lua_State *L, uint32_t row) {
     }
 }
 
+static bool is_where_last_found(const Agents *agents, const AgentHandle *handle) {
+    return handle->row < agents->sheet.rows && agents->id[handle->row] == handle->id;
+}
+
 uint32_t agent_row(lua_State *L, AgentHandle *handle) {
     const Drove *drove = engine_of(L);
     const Agents *agents = &drove->world.agents;
     if (handle->epoch != drove->epoch) return NO_ROW;
-    if (handle->row >= agents->sheet.rows || agents->id[handle->row] != handle->id)
-        handle->row = agents_find_readable(agents, handle->id);
+    if (!is_where_last_found(agents, handle)) handle->row = agents_find_readable(agents, handle->id);
     return handle->row;
 }
 
@@ -81,44 +84,81 @@ static const Column *find_late_field(lua_State *L, const char *name, bool only_l
     return column;
 }
 
+Value agent_read_member(const World *world, int member, uint32_t row) {
+    const Motion *now = &world->agents.now;
+    switch (member) {
+    case MEMBER_ID: return value_integer(world->agents.id[row]);
+    case MEMBER_ALIVE: return value_handle(VALUE_BOOLEAN, agents_row_alive(&world->agents, row));
+    case MEMBER_SPEED: return value_number(vec_length(motion_vel(now, row)));
+    case MEMBER_FORWARD: return value_vec(space_forward(&world->space, now->turn[row].heading, motion_vel(now, row)));
+    default: return agents_get(&world->agents, member, row);
+    }
+}
+
+bool agent_find_plain_member(lua_State *L, int key, int *member) {
+    Drove *drove = engine_of(L);
+    int table = drove->stores[STORE_MEMBERS];
+    const Slot *known = drove->has_slots ? members_recall(&drove->members, table, slots_at(L, key)) : NULL;
+    bool found = known ? known->tag == SLOT_INTEGER : members_look_up(L, table, key) == LUA_TNUMBER;
+    *member = (int)(known ? known->integer : lua_tointeger(L, -1));
+    if (!known) lua_pop(L, 1);
+    return found && (*member < 0 || agents_column(&drove->world.agents, *member)->type != TYPE_TABLE);
+}
+
 static void push_field(lua_State *L, int field, uint32_t row) {
     Drove *drove = engine_of(L);
     Agents *agents = &drove->world.agents;
     if (field <= FIELD_SPIN) {
-        Value value = agents_get(agents, field, row);
+        Value value = agent_read_member(&drove->world, field, row);
         value_push(L, &value);
     } else {
         cell_push(L, &agents->sheet, agents_column(agents, field), row, drove->context.phase <= PHASE_START);
     }
 }
 
-static int meta_index(lua_State *L) {
-    const World *world = world_of(L);
-    engine_push_store(L, STORE_MEMBERS);
-    lua_pushvalue(L, 2);
-    int type = lua_rawget(L, -2);
+// Only `id` and `alive` outlast the agent.
+static OUT_OF_LINE int push_member(lua_State *L, int member) {
+    AgentHandle *handle = handle_test(L, 1, HANDLE_AGENT);
+    if (member == MEMBER_ID)
+        lua_pushinteger(L, handle->id);
+    else
+        push_field(L, member, member == MEMBER_ALIVE ? agent_row(L, handle) : argument_agent(L, 1));
+    return 1;
+}
+
+static OUT_OF_LINE int look_up_member(lua_State *L) {
+    int type = members_look_up(L, engine_of(L)->stores[STORE_MEMBERS], 2);
     if (type == LUA_TFUNCTION) return 1;
-    if (type == LUA_TNIL) {
-        const Column *column = find_late_field(L, member_name(L, 2), engine_of(L)->console.running);
-        int field = sheet_find(&world->agents.sheet, column->name);
-        uint32_t row = argument_agent(L, 1);
-        if (field < 0)
-            value_push(L, &column->fallback);
-        else
-            push_field(L, field, row);
+    if (type == LUA_TNUMBER) return push_member(L, (int)lua_tointeger(L, -1));
+    const Column *column = find_late_field(L, member_name(L, 2), engine_of(L)->console.running);
+    int field = sheet_find(&world_of(L)->agents.sheet, column->name);
+    uint32_t row = argument_agent(L, 1);
+    if (field < 0)
+        value_push(L, &column->fallback);
+    else
+        push_field(L, field, row);
+    return 1;
+}
+
+// Methods, numbers and a flat world's motion are given in place, in the key's slot.
+static int meta_index(lua_State *L) {
+    const Drove *drove = engine_of(L);
+    const Agents *agents = &drove->world.agents;
+    const Slot *member = member_recalled(L, drove->stores[STORE_MEMBERS]);
+    if (!member) return look_up_member(L);
+    Slot *result = slots_top(L) - 1;
+    if (member->tag == SLOT_BARE_FUNCTION) {
+        slot_set(result, SLOT_BARE_FUNCTION, member->bits);
         return 1;
     }
-    AgentHandle *handle = lua_touserdata(L, 1);
-    const Motion *now = &world->agents.now;
-    int member = (int)lua_tointeger(L, -1);
-    uint32_t row = member == MEMBER_ID || member == MEMBER_ALIVE ? agent_row(L, handle) : argument_agent(L, 1);
-    switch (member) {
-    case MEMBER_ID: lua_pushinteger(L, handle->id); break;
-    case MEMBER_ALIVE: lua_pushboolean(L, agents_row_alive(&world->agents, row)); break;
-    case MEMBER_SPEED: lua_pushnumber(L, vec_length(motion_vel(now, row))); break;
-    case MEMBER_FORWARD: vec_push(L, space_forward(&world->space, now->turn[row].heading, motion_vel(now, row))); break;
-    default: push_field(L, member, row);
-    }
+    int field = (int)member->integer;
+    const AgentHandle *handle = slot_userdata(result - 1);
+    if (handle->epoch != drove->epoch || !is_where_last_found(agents, handle)) return push_member(L, field);
+    if (field > FIELD_SPIN && value_set_slot(result, agents_read(agents, field, handle->row))) return 1;
+    if ((field != FIELD_POS && field != FIELD_VEL) || space_is_3d(&drove->world.space)) return push_member(L, field);
+    const Planar *at = &agents->now.planar[handle->row];
+    slot_set(result, SLOT_LIGHT_USERDATA,
+             vec_pack(field == FIELD_POS ? (Vec){at->x, at->y, 0} : (Vec){at->vx, at->vy, 0}));
     return 1;
 }
 

@@ -82,10 +82,9 @@ int instance_members(lua_State *L) {
 
 // The column named by the value at `key`, or NULL.
 static Column *find_column(lua_State *L, const Cast *cast, int key) {
-    engine_need(L, engine_push(L, cast->index) == LUA_TTABLE);
-    lua_pushvalue(L, key);
-    Column *column = lua_rawget(L, -2) == LUA_TNUMBER ? role_column(cast->role, (int)lua_tointeger(L, -1)) : NULL;
-    lua_pop(L, 2);
+    bool found = members_look_up(L, cast->index, key) == LUA_TNUMBER;
+    Column *column = found ? role_column(cast->role, (int)lua_tointeger(L, -1)) : NULL;
+    lua_pop(L, 1);
     return column;
 }
 
@@ -145,7 +144,7 @@ static bool push_from_file(lua_State *L, const Module *module) {
     return lua_gettable(L, -2) != LUA_TNIL;
 }
 
-static int meta_index(lua_State *L) {
+static OUT_OF_LINE int look_up_member(lua_State *L) {
     Instance instance = resolve(L);
     const Cast *cast = instance.cast;
     Column *column = find_column(L, cast, 2);
@@ -166,6 +165,18 @@ static int meta_index(lua_State *L) {
         lua_pushnil(L);
     }
     return 1;
+}
+
+// The running call's own params and state are given in place, in the key's slot, when they fit there.
+static int meta_index(lua_State *L) {
+    Drove *drove = engine_of(L);
+    const ActiveCall *active = drove->context.call;
+    const Slot *member = active ? member_recalled(L, active->cast->index) : NULL;
+    if (!member || slot_userdata(slots_top(L) - 2) != active->self) return look_up_member(L);
+    const Column *column = role_column(active->cast->role, (int)member->integer);
+    const HeldWrite *written = drove->calls.writes.count ? calls_written(drove, column) : NULL;
+    const Value *value = written ? &written->value : column_read_own(column, active->call->instance);
+    return value_set_slot(slots_top(L) - 1, value) ? 1 : look_up_member(L);
 }
 
 static Module *weigher_named(lua_State *L, int index) {

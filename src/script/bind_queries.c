@@ -53,12 +53,13 @@ static float argument_radius(lua_State *L, int index) {
 }
 
 static const Found *run_query(lua_State *L, const Query *query) {
-    World *world = world_of(L);
-    engine_need(L, world_prepare_search(world) && search(world, query, &world->found));
+    Drove *drove = engine_of(L);
+    engine_need(L, searches_find(&drove->calls.searches, &drove->world, query));
+    const Found *found = drove->calls.searches.latest;
     // Those that the options turned away were work too.
-    sandbox_charge(L, (int64_t)(world->found.ranks.count + world->strays.count));
-    selection_note_search(engine_of(L), query->radius, &world->found);
-    return &world->found;
+    sandbox_charge(L, (int64_t)(found->ranks.count + drove->world.strays.count));
+    selection_note_search(drove, query->radius, found);
+    return found;
 }
 
 static Query agent_query(lua_State *L) {
@@ -93,7 +94,7 @@ static int next_neighbour(lua_State *L) {
     return 1;
 }
 
-static int push_iterator(lua_State *L, const Found *found) {
+int neighbours_push_iterator(lua_State *L, const Found *found) {
     size_t bytes = found->near.count * sizeof(Neighbour);
     Walk *walk = lua_newuserdatauv(L, sizeof *walk + bytes, 0);
     *walk = (Walk){engine_of(L)->epoch, found->near.count, 0};
@@ -102,9 +103,15 @@ static int push_iterator(lua_State *L, const Found *found) {
     return 1;
 }
 
-static int agent_neighbours(lua_State *L) {
+static int find_neighbours(lua_State *L) {
     Query query = agent_query(L);
-    return push_iterator(L, run_query(L, &query));
+    run_query(L, &query);
+    return 0;
+}
+
+static int agent_neighbours(lua_State *L) {
+    find_neighbours(L);
+    return neighbours_push_iterator(L, engine_of(L)->calls.searches.latest);
 }
 
 static int agent_nearest(lua_State *L) {
@@ -140,11 +147,23 @@ const luaL_Reg AGENT_QUERIES[] = {
 
 // ---- The world's ----
 
-static int world_near(lua_State *L) {
+static int find_near(lua_State *L) {
     world_check_self(L);
     Vec pos = argument_point(L, 2);
     float radius = argument_radius(L, 3);
-    return push_iterator(L, run_query(L, &(Query){pos, radius, NO_ROW, read_filter(L, 4, WORLD_OPTIONS)}));
+    run_query(L, &(Query){pos, radius, NO_ROW, read_filter(L, 4, WORLD_OPTIONS)});
+    return 0;
+}
+
+static int world_near(lua_State *L) {
+    find_near(L);
+    return neighbours_push_iterator(L, engine_of(L)->calls.searches.latest);
+}
+
+void bind_list_loops(lua_State *L) {
+    sandbox_add_finder(L, agent_neighbours, find_neighbours);
+    sandbox_add_finder(L, world_near, find_near);
+    sandbox_set_lister(L, neighbours_list);
 }
 
 // Agents spawned after it began are not visited, so a loop that spawns always ends.

@@ -7,15 +7,10 @@
 
 static const char METHODS_KEY[] = "drove.vec methods";
 
-static uint64_t float_bits(float value) {
-    uint32_t bits = 0x7fc00000; // one form for every NaN, since `==` compares these bits
-    if (value == value) memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
-
-void vec_push(lua_State *L, Vec v) {
-    if (v.z == 0 && sizeof(void *) >= sizeof(uint64_t)) {
-        lua_pushlightuserdata(L, (void *)(uintptr_t)(float_bits(v.x) | float_bits(v.y) << 32));
+void vec_push_parts(lua_State *L, float x, float y, float z) {
+    Vec v = {x, y, z};
+    if (vec_packs(v)) {
+        lua_pushlightuserdata(L, (void *)(uintptr_t)vec_pack(v));
         return;
     }
     VecHandle *handle = lua_newuserdatauv(L, sizeof *handle, 0);
@@ -26,19 +21,22 @@ void vec_push(lua_State *L, Vec v) {
     lua_pop(L, 1);
 }
 
-static int give(lua_State *L, Vec v) {
+static inline int give(lua_State *L, Vec v) {
     vec_push(L, v);
     return 1;
 }
 
-static int give_number(lua_State *L, double number) {
-    lua_pushnumber(L, number);
+static inline int give_number(lua_State *L, double number) {
+    if (engine_of(L)->has_slots)
+        slot_set_number(slots_push(L), number);
+    else
+        lua_pushnumber(L, number);
     return 1;
 }
 
 static float argument_float(lua_State *L, int index) { return (float)argument_number(L, index); }
 
-static Vec self(lua_State *L) {
+static inline Vec self(lua_State *L) {
     Vec v;
     if (!vec_test(L, 1, &v)) argument_expected(L, 1, "a vec; call it with a colon, as v:name(...)");
     return v;
@@ -87,20 +85,17 @@ static _Noreturn void refuse_member(lua_State *L) {
         if (strcmp(name, OTHER_NAMES[i][0]) == 0)
             engine_raise(L, "a vec has no '%s'; did you mean '%s'?", name, OTHER_NAMES[i][1]);
     Suggestion suggestion = suggest_for(name);
-    suggest_offer_keys(&suggestion, L, lua_upvalueindex(1));
+    bindings_push_vec_methods(L);
+    suggest_offer_keys(&suggestion, L, lua_gettop(L));
     engine_raise(L, "a vec has no '%s'%s", name, suggest_hint(&suggestion));
 }
 
-static int meta_index(lua_State *L) {
-    size_t length = 0;
-    const char *name = lua_type(L, 2) == LUA_TSTRING ? lua_tolstring(L, 2, &length) : "";
-    if (length == 1 && name[0] >= 'x' && name[0] <= 'z') {
-        Vec v = self(L);
-        return give_number(L, name[0] == 'x' ? v.x : name[0] == 'y' ? v.y : v.z);
-    }
-    lua_pushvalue(L, 2);
-    if (lua_rawget(L, lua_upvalueindex(1)) == LUA_TNIL) refuse_member(L);
-    return 1;
+static float component(Vec v, lua_Integer axis) { return axis == 0 ? v.x : axis == 1 ? v.y : v.z; }
+
+static OUT_OF_LINE int meta_index(lua_State *L) {
+    int type = members_look_up(L, engine_of(L)->stores[STORE_VEC_MEMBERS], 2);
+    if (type == LUA_TNIL) refuse_member(L);
+    return type == LUA_TNUMBER ? give_number(L, component(self(L), lua_tointeger(L, -1))) : 1;
 }
 
 static int meta_newindex(lua_State *L) {
@@ -112,19 +107,19 @@ static _Noreturn void refuse_operands(lua_State *L, const char *sign, const char
     engine_raise(L, "cannot work out %s %s %s: %s", left, sign, right, rule);
 }
 
-static int meta_add(lua_State *L) {
+static OUT_OF_LINE int meta_add(lua_State *L) {
     Vec a, b;
     if (!vec_test(L, 1, &a) || !vec_test(L, 2, &b)) refuse_operands(L, "+", "only a vec adds to a vec");
     return give(L, vec_add(a, b));
 }
 
-static int meta_sub(lua_State *L) {
+static OUT_OF_LINE int meta_sub(lua_State *L) {
     Vec a, b;
     if (!vec_test(L, 1, &a) || !vec_test(L, 2, &b)) refuse_operands(L, "-", "both must be vecs");
     return give(L, vec_sub(a, b));
 }
 
-static int meta_mul(lua_State *L) {
+static OUT_OF_LINE int meta_mul(lua_State *L) {
     Vec v;
     int number = lua_type(L, 2) == LUA_TNUMBER ? 2 : 1;
     if (lua_type(L, number) != LUA_TNUMBER || !vec_test(L, 3 - number, &v))
@@ -132,7 +127,7 @@ static int meta_mul(lua_State *L) {
     return give(L, vec_scale(v, (float)lua_tonumber(L, number)));
 }
 
-static int meta_div(lua_State *L) {
+static OUT_OF_LINE int meta_div(lua_State *L) {
     Vec v;
     if (!vec_test(L, 1, &v) || lua_type(L, 2) != LUA_TNUMBER) refuse_operands(L, "/", "a vec is divided by a number");
     return give(L, vec_divide(v, (float)lua_tonumber(L, 2)));
@@ -164,6 +159,56 @@ static int meta_tostring(lua_State *L) {
     lua_pushstring(L, text);
     return 1;
 }
+
+// ---- The commonest cases, in place on the stack. The result takes the second operand's slot. ----
+
+static bool is_packed(const Slot *slot) { return slot->tag == SLOT_LIGHT_USERDATA; }
+
+static int give_packed(Slot *slot, Vec v) {
+    slot_set(slot, SLOT_LIGHT_USERDATA, vec_pack(v));
+    return 1;
+}
+
+static int quick_add(lua_State *L) {
+    Slot *b = slots_top(L) - 1, *a = b - 1;
+    if (!is_packed(a) || !is_packed(b)) return meta_add(L);
+    return give_packed(b, vec_add(vec_unpack(a->bits), vec_unpack(b->bits)));
+}
+
+static int quick_sub(lua_State *L) {
+    Slot *b = slots_top(L) - 1, *a = b - 1;
+    if (!is_packed(a) || !is_packed(b)) return meta_sub(L);
+    return give_packed(b, vec_sub(vec_unpack(a->bits), vec_unpack(b->bits)));
+}
+
+static int quick_mul(lua_State *L) {
+    Slot *b = slots_top(L) - 1, *a = b - 1;
+    const Slot *v = is_packed(a) ? a : b, *number = is_packed(a) ? b : a;
+    if (!is_packed(v) || !slot_is_number(number)) return meta_mul(L);
+    return give_packed(b, vec_scale(vec_unpack(v->bits), (float)slot_number(number)));
+}
+
+static int quick_div(lua_State *L) {
+    Slot *b = slots_top(L) - 1, *a = b - 1;
+    if (!is_packed(a) || !slot_is_number(b)) return meta_div(L);
+    return give_packed(b, vec_divide(vec_unpack(a->bits), (float)slot_number(b)));
+}
+
+static int quick_index(lua_State *L) {
+    Drove *drove = engine_of(L);
+    Slot *key = slots_top(L) - 1, *v = key - 1;
+    const Slot *member = members_recall(&drove->members, drove->stores[STORE_VEC_MEMBERS], key);
+    if (!member) return meta_index(L);
+    if (member->tag == SLOT_BARE_FUNCTION)
+        slot_set(key, SLOT_BARE_FUNCTION, member->bits);
+    else
+        slot_set_number(
+            key, component(is_packed(v) ? vec_unpack(v->bits) : ((VecHandle *)slot_userdata(v))->vec, member->integer));
+    return 1;
+}
+
+static const luaL_Reg QUICK_METAMETHODS[] = {{"__add", quick_add}, {"__sub", quick_sub},     {"__mul", quick_mul},
+                                             {"__div", quick_div}, {"__index", quick_index}, {NULL, NULL}};
 
 static const luaL_Reg METAMETHODS[] = {
     {"__index", meta_index},
@@ -207,11 +252,23 @@ static int library_is(lua_State *L) {
 
 void bindings_push_vec_methods(lua_State *L) { lua_getfield(L, LUA_REGISTRYINDEX, METHODS_KEY); }
 
-void bind_vec(lua_State *L) {
-    lua_pushlightuserdata(L, NULL);
+static void index_members(lua_State *L) {
     luaL_getsubtable(L, LUA_REGISTRYINDEX, METHODS_KEY);
     bindings_add(L, "vec:", METHODS);
-    handle_define(L, "vec", METAMETHODS, 1);
+    engine_push_store(L, STORE_VEC_MEMBERS);
+    luaL_setfuncs(L, METHODS, 0);
+    for (int axis = 0; axis < 3; axis++) {
+        lua_pushinteger(L, axis);
+        lua_setfield(L, -2, (char[]){"xyz"[axis], '\0'});
+    }
+    lua_pop(L, 2);
+}
+
+void bind_vec(lua_State *L) {
+    index_members(L);
+    lua_pushlightuserdata(L, NULL);
+    handle_define(L, "vec", METAMETHODS, 0);
+    if (engine_of(L)->has_slots) luaL_setfuncs(L, QUICK_METAMETHODS, 0);
     lua_setmetatable(L, -2);
     lua_pop(L, 1);
 

@@ -99,6 +99,7 @@ void bindings_open(lua_State *L) {
     bind_math(L);
     bind_agent(L);
     bind_instance(L);
+    bind_list_loops(L);
     bind_grids(L);
     bind_obstacles(L);
     bind_threats(L);

@@ -20,6 +20,7 @@ void bind_vec(lua_State *L);
 void bind_math(lua_State *L);
 void bind_agent(lua_State *L);
 void bind_instance(lua_State *L);
+void bind_list_loops(lua_State *L);
 void bind_world(lua_State *L);
 void bind_tests(lua_State *L); // only for a test file
 
@@ -30,12 +31,19 @@ extern const luaL_Reg AGENT_AVOIDANCE[], AGENT_ROUTES[], WORLD_PATHS[];
 // Takes the value on top as one of a query's options. Other names are passed over.
 void query_read_option(lua_State *L, const char *name, Filter *filter);
 
+int neighbours_push_iterator(lua_State *L, const Found *found); // returns 1
+int neighbours_list(lua_State *L);                              // for sandbox_set_lister
+
 void bindings_push_vec_methods(lua_State *L);
 void world_check_self(lua_State *L);
 
 const char *agent_push_member_hint(lua_State *L, const char *name); // "; did you mean ...", or ""
 bool agent_has_built_in(lua_State *L, const char *name);
 void agent_index_members(lua_State *L); // after the fields have changed
+
+// Whether the value at `key` names a field, or such as `speed`, that is no table and so is read with no effects.
+bool agent_find_plain_member(lua_State *L, int key, int *member);
+Value agent_read_member(const World *world, int member, uint32_t row);
 
 // Adds the assignment of the value on top to a field; raises if agents have no such field to write.
 void agent_assign_field(lua_State *L, Request *request, const char *name);

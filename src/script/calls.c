@@ -37,6 +37,7 @@ void calls_free(Drove *drove) {
     for (int i = 0; i < drove->calls.workspace_count; i++) workspace_destroy(drove->calls.workspaces[i]);
     memory_free(drove->allocator, drove->calls.workspaces);
     ARRAY_FREE(drove->allocator, drove->calls.writes);
+    searches_free(&drove->calls.searches, drove->allocator);
 }
 
 // ---- On kernels ----
@@ -205,6 +206,7 @@ static void call_function(lua_State *L, void *data) {
     agent_push(L, call->row);
     lua_pushnumber(L, call->dt);
     if (call->hook == HOOK_FILTER) vec_push(L, call->velocity);
+    sandbox_light_fuse(L);
     lua_call(L, call->hook == HOOK_FILTER ? 4 : 3, 2);
     if (call->hook != HOOK_WEIGH) take_vec(L, active, 1);
     if (call->hook != HOOK_FILTER) take_number(L, active, call->hook == HOOK_STEER ? 2 : 1);
@@ -256,6 +258,7 @@ static void run_one(void *user, Call *call) {
     size_t grid_writes = drove->world.lattices.queue.count;
     ScriptError error;
     drove->calls.writes.count = 0;
+    drove->calls.searches.lists_taken = 0;
     if (engine_protect(drove->calls.L, (Context){PHASE_CALL, &random, &active, NULL}, budget_for(module), call_function,
                        &active, &error)) {
         for (const HeldWrite *write = drove->calls.writes.items, *end = ARRAY_END(drove->calls.writes); write < end;
@@ -327,6 +330,7 @@ void calls_run(lua_State *L) {
         for (Hook hook = 0; hook < HOOK_COUNT; hook++) prepare_part(L, cast, hook);
     }
     drove->calls.L = L;
+    searches_forget(&drove->calls.searches);
     selection_begin_step(drove);
     bool timed = drove->world.stopwatch;
     bool ok = world_step(&drove->world, &(StepHost){drove, timed ? run_lanes_timed : run_lanes,

@@ -7,6 +7,7 @@
 #include "drove.h"
 #include "kernel/kernel.h"
 #include "script/sandbox.h"
+#include "script/searches.h"
 
 typedef struct Cast Cast;
 typedef struct Module Module;
@@ -33,6 +34,7 @@ typedef struct Calls {
     Workspace **workspaces; // one for each thread
     int workspace_count;
     ARRAY(HeldWrite) writes;
+    Searches searches;
     int starts; // since the outermost began
 } Calls;
 

@@ -140,6 +140,7 @@ void engine_check_may_change(lua_State *L, const char *action) {
 }
 
 void engine_drop(lua_State *L, int *reference) {
+    if (*reference) members_forget(&engine_of(L)->members);
     if (*reference) luaL_unref(L, LUA_REGISTRYINDEX, *reference);
     *reference = 0;
 }
@@ -182,6 +183,7 @@ static void settle_limits(DroveOptions *options) {
 
 static void open_engine(lua_State *L, void *library) {
     engine_of(L)->ledger.heap = sandbox_heap_size(L);
+    engine_of(L)->has_slots = slots_are_as_expected(L);
     for (Store store = 0; store < STORE_COUNT; store++) engine_clear_store(L, store);
     modules_open(L, library);
     bindings_open(L);

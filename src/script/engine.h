@@ -16,6 +16,7 @@
 #include "script/input.h"
 #include "script/ledger.h"
 #include "script/maps.h"
+#include "script/members.h"
 #include "script/mods.h"
 #include "script/modules.h"
 #include "script/plots.h"
@@ -51,21 +52,22 @@ typedef struct Context {
 
 // Lua tables that the engine keeps in the registry.
 typedef enum Store {
-    STORE_AGENTS,     // id -> handle
-    STORE_OBSTACLES,  // id -> handle
-    STORE_GRIDS,      // index, from 1 -> handle
-    STORE_THREATS,    // team and layer -> handle
-    STORE_INSTANCES,  // id and name -> handle; weak
-    STORE_LOOSE,      // the id of an agent that is destroyed or little used, or minus an obstacle's -> handle; weak
-    STORE_MEMBERS,    // an agent's field or method name -> its number or function
-    STORE_TABLES,     // number -> the table in a param, state or field
-    STORE_COPIES,     // number -> the copy that the running call was given
-    STORE_PAYLOADS,   // number -> the value of a queued event
-    STORE_EVENTS,     // those waiting for scene:event
-    STORE_DELIVERING, // those that it is being given
-    STORE_MODULES,    // lookup key -> index
-    STORE_BUILT_INS,  // C function -> the name that the kernel compiler knows it by
-    STORE_USER_TEXTS, // a string that the user gave a param -> true
+    STORE_AGENTS,      // id -> handle
+    STORE_OBSTACLES,   // id -> handle
+    STORE_GRIDS,       // index, from 1 -> handle
+    STORE_THREATS,     // team and layer -> handle
+    STORE_INSTANCES,   // id and name -> handle; weak
+    STORE_LOOSE,       // the id of an agent that is destroyed or little used, or minus an obstacle's -> handle; weak
+    STORE_MEMBERS,     // an agent's field or method name -> its number or function
+    STORE_VEC_MEMBERS, // a vec's component or method name -> its axis or function
+    STORE_TABLES,      // number -> the table in a param, state or field
+    STORE_COPIES,      // number -> the copy that the running call was given
+    STORE_PAYLOADS,    // number -> the value of a queued event
+    STORE_EVENTS,      // those waiting for scene:event
+    STORE_DELIVERING,  // those that it is being given
+    STORE_MODULES,     // lookup key -> index
+    STORE_BUILT_INS,   // C function -> the name that the kernel compiler knows it by
+    STORE_USER_TEXTS,  // a string that the user gave a param -> true
     STORE_TESTS,
     STORE_COUNT,
 } Store;
@@ -80,7 +82,9 @@ struct Drove {
     Planner air_planner; // for paths over the tiles
     Detours detours;
     lua_State *L;
+    bool has_slots; // slots.h may be used
     int stores[STORE_COUNT];
+    Members members;
     Context context;
     uint32_t epoch;  // counts the world's resets, which kill every handle
     uint64_t layout; // counts the changes that outdate every kernel

@@ -136,15 +136,16 @@ static void drop_scene_state(Scene *scene) {
 // Clears the file's locals that the function on top uses, and pops it. Other files' functions are left alone.
 static void drop_locals(lua_State *L, const char *file) {
     lua_Debug function;
-    lua_pushvalue(L, -1);
+    int top = lua_gettop(L);
+    lua_pushvalue(L, top);
     lua_getinfo(L, ">S", &function);
     bool is_own = function.source[0] == '@' && strcmp(function.source + 1, file) == 0;
-    for (int i = 1; is_own && lua_getupvalue(L, -1, i); i++) {
+    for (int i = 1; is_own && sandbox_is_scripts(lua_getupvalue(L, top, i)); i++) {
         lua_pushnil(L);
         lua_replace(L, -2);
-        lua_setupvalue(L, -2, i);
+        lua_setupvalue(L, top, i);
     }
-    lua_pop(L, 1);
+    lua_settop(L, top - 1);
 }
 
 static void drop_module(lua_State *L, const Module *module) {

@@ -69,6 +69,7 @@ static int open_libraries(lua_State *L) {
     }
     prepare_buffers(L);
     remove_functions(L);
+    sandbox_open_fuse(L);
     sandbox_open_base(L);
     sandbox_open_control(L);
     sandbox_open_tables(L);

@@ -41,6 +41,33 @@ bool sandbox_call(lua_State *L, int arguments, int results, Budget budget, Scrip
 // Counts work done in C against the running call's instructions. Raises when they are spent, and may collect.
 void sandbox_charge(lua_State *L, int64_t work);
 
+// Lets the running call go on without the count hook, and so far faster, until it has done a small share of its budget.
+// That share is not charged. No script code may be under way in the call.
+void sandbox_light_fuse(lua_State *L);
+
+// While the fuse burns, `for a, b in x:method(...)` calls the method's finder in its place, and then the lister, whose
+// arguments say what the loop reads of each neighbour: a field's name, or another of these. The lister returns either
+// an iterator, or a list of those entries for one neighbour after another, its length, and 1 less its width.
+typedef enum ListItem {
+    LISTED_NOTHING,
+    LISTED_AGENT,
+    LISTED_FIELD,
+    LISTED_OFFSET,
+    LISTED_X, // these are of the offset
+    LISTED_Y,
+    LISTED_Z,
+    LISTED_LENGTH,
+    LISTED_LENGTH2,
+    LISTED_UNIT,
+} ListItem;
+enum { WIDEST_LIST = 8 };
+void sandbox_add_finder(lua_State *L, lua_CFunction method, lua_CFunction finder);
+void sandbox_set_lister(lua_State *L, lua_CFunction lister);
+bool sandbox_admit_list(lua_State *L, size_t neighbours); // when false, the lister must return an iterator
+
+// Whether an upvalue is the script's own, and not the sandbox's.
+static inline bool sandbox_is_scripts(const char *upvalue) { return upvalue && upvalue[0] != '('; }
+
 // Raises an error so that the enclosing sandbox_call reports the same file, line and flags. A script's own pcall sees
 // the string "file:line: message". An error without a file gets the running line.
 int sandbox_raise(lua_State *L, const ScriptError *error);

@@ -116,7 +116,8 @@ static int64_t read_clock(clockid_t clock) {
 
 // Lua shows neither what comparing two huge strings costs nor how many empty slots `next` passes, so those cannot be
 // charged, and only time tells. The thread's clock is dear, so it is read once for each tick of a cheap one.
-static void check_pace(Sandbox *sandbox, SandboxCall *call) {
+void sandbox_check_pace(Sandbox *sandbox, SandboxCall *call) {
+    if (call->budget.instructions >= SANDBOX_ENDLESS) return;
     int64_t tick = read_clock(CLOCK_MONOTONIC_COARSE) >> 20;
     if (tick == sandbox->tick) return;
     int64_t now = read_clock(CLOCK_THREAD_CPUTIME_ID);
@@ -130,7 +131,7 @@ static void check_pace(Sandbox *sandbox, SandboxCall *call) {
 static void count_stride(lua_State *L, lua_Debug *event) {
     SandboxCall *call = sandbox_of(L)->call;
     if (!call) return;
-    if (call->budget.instructions < SANDBOX_ENDLESS) check_pace(sandbox_of(L), call);
+    sandbox_check_pace(sandbox_of(L), call);
     int stride = lua_gethookcount(L);
     sandbox_charge(L, stride * instruction_weight(L, event));
     int next = stride_within(call->remaining, 2 * stride < LONGEST_STRIDE ? 2 * stride : LONGEST_STRIDE);
@@ -195,8 +196,10 @@ bool sandbox_call(lua_State *L, int arguments, int results, Budget budget, Scrip
                         .serial = ++sandbox->calls};
     // The host's locale would change how numbers are written and strings compare.
     locale_t host_locale = call.outer ? (locale_t)0 : uselocale(sandbox->c_locale);
+    sandbox_end_fuse(sandbox);
     sandbox->call = &call;
     bool succeeded = run(L, &call, arguments, results);
+    sandbox_end_fuse(sandbox);
     sandbox->call = call.outer;
     if (call.outer) call.outer->timed = false;
     if (!succeeded) excuse_growth(call.outer, heap, sandbox->heap);

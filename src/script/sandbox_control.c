@@ -62,6 +62,7 @@ static const char *why_not_resumable(lua_State *thread) {
 
 static int resume_under_budget(lua_State *L, lua_State *thread, int arguments, int *results) {
     SandboxCall *call = sandbox_of(L)->call;
+    sandbox_end_fuse(sandbox_of(L));
     if (call) call->thread = thread;
     sandbox_check_soon(thread);
     int status = lua_resume(thread, L, arguments, results);

@@ -204,6 +204,7 @@ void sandbox_load(lua_State *L, const char *file, const char *text, size_t lengt
     remember_file(L, chunk_name);
     compile(L, chunk_name, text, length, NULL);
     refuse_mode_assignments(L, chunk_name, text, length);
+    sandbox_add_twins(L);
     sandbox_push_environment(L);
     lua_setupvalue(L, -2, 1);
     lua_remove(L, -2);

@@ -21,6 +21,7 @@ typedef struct SandboxCall {
     size_t heap_alarm; // the heap size at which to collect and compare with the limit
     uint64_t serial;
     int64_t time;          // nanoseconds of its own, roughly
+    int64_t fuse;          // how much more it may run without the hook; 0 while it has the hook
     bool timed;            // the last reading of the clock was inside it
     bool alarmed;          // the allocator wants the budget checked at the next safe point
     bool stopped;          // `error` is final, and no more script code may run
@@ -35,6 +36,8 @@ typedef struct Sandbox {
     unsigned account;
     size_t kept[SANDBOX_ACCOUNTS];
     int64_t tick, thread_time; // the clocks, when last read
+    lua_State *fuse_keeper;    // its stack holds what twins share
+    bool lacks_twins;          // some function could not be given one, so no call may go without the hook
     Allocator allocator;
     locale_t c_locale;
     ScriptError raised;   // what sandbox_raise was last given
@@ -59,11 +62,23 @@ uint64_t sandbox_birth(lua_State *L, int index);
 
 // sandbox_budget.c
 void sandbox_check_soon(lua_State *thread);
+void sandbox_check_pace(Sandbox *sandbox, SandboxCall *call);
 void sandbox_stop_for_size(SandboxCall *call);
 // Raises an overrun when a string of that size could not fit the budget.
 void sandbox_expect_bytes(lua_State *L, double bytes);
 // For code that has caught an error: raises again if it is one that scripts may not survive.
 void sandbox_check_caught(lua_State *L, int status);
+
+// sandbox_fuse.c
+void sandbox_open_fuse(lua_State *L);
+// Gives the running call its hook back, if it has a fuse.
+void sandbox_end_fuse(Sandbox *sandbox);
+// Gives the chunk on top, which sandbox_add_twins has made, its last two upvalues.
+void sandbox_join_fuse(lua_State *L);
+
+// sandbox_dump.c
+// Replaces the newly compiled chunk on top with one in which every function has a twin.
+void sandbox_add_twins(lua_State *L);
 
 // sandbox_errors.c
 int sandbox_describe_error(lua_State *L);

@@ -8,10 +8,17 @@
 
 enum { LONGEST_QUOTE = 40, SYMBOL_CHARGE = 40, SYMBOL_BYTES_A_CHARGE = 2 };
 
+// With so much room, Lua finds each metamethod at the first place that it looks.
+enum { ROOMY_METATABLE = 256 };
+
 void handle_define(lua_State *L, const char *name, const luaL_Reg *metamethods, int upvalues) {
-    luaL_newmetatable(L, name);
+    lua_createtable(L, 0, ROOMY_METATABLE);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, LUA_REGISTRYINDEX, name);
     lua_insert(L, -1 - upvalues);
     luaL_setfuncs(L, metamethods, upvalues);
+    lua_pushstring(L, name);
+    lua_setfield(L, -2, "__name");
     lua_pushstring(L, name);
     lua_setfield(L, -2, "__metatable");
 }
@@ -57,6 +64,8 @@ void argument_expected(lua_State *L, int index, const char *what) {
 }
 
 double argument_number(lua_State *L, int index) {
+    const Slot *slot = value_slot(L, index);
+    if (slot && slot_is_number(slot)) return slot_number(slot);
     if (lua_type(L, index) != LUA_TNUMBER) argument_expected(L, index, "a number");
     return lua_tonumber(L, index);
 }

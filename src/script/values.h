@@ -4,7 +4,8 @@
 
 #include "script/engine.h"
 
-// Every userdata that a script can hold starts with one of these, which is quicker to test than its metatable.
+// Every userdata that a script can hold has no user values and starts with one of these, which is quicker to test
+// than its metatable.
 typedef enum HandleKind {
     HANDLE_VEC = 1,
     HANDLE_AGENT,
@@ -39,9 +40,22 @@ typedef struct ObstacleHandle {
     uint32_t epoch, id;
 } ObstacleHandle;
 
+// NULL when the value must be read through Lua's API.
+static inline const Slot *value_slot(lua_State *L, int index) {
+    return engine_of(L)->has_slots ? slots_at(L, index) : NULL;
+}
+
 static inline void *handle_test(lua_State *L, int index, HandleKind kind) {
-    HandleKind *handle = lua_type(L, index) == LUA_TUSERDATA ? lua_touserdata(L, index) : NULL;
+    const Slot *slot = value_slot(L, index);
+    HandleKind *handle = slot ? (slot->tag == SLOT_USERDATA ? slot_userdata(slot) : NULL)
+                              : (lua_type(L, index) == LUA_TUSERDATA ? lua_touserdata(L, index) : NULL);
     return handle && *handle == kind ? handle : NULL;
+}
+
+// For an __index: what its key was last found to mean in a table, or NULL. See members.h.
+static inline const Slot *member_recalled(lua_State *L, int table) {
+    Drove *drove = engine_of(L);
+    return drove->has_slots ? members_recall(&drove->members, table, slots_top(L) - 1) : NULL;
 }
 
 // Makes the metatable for a kind of handle, and leaves it on the stack. The functions share the `upvalues` on top.
@@ -76,13 +90,27 @@ static inline void handle_retire(lua_State *L, Store store, lua_Integer id) {
 }
 
 // A vec whose z is 0 is packed into a light userdata, so that 2D code makes no garbage. No other is ever a script's.
+static inline bool vec_packs(Vec v) { return v.z == 0 && sizeof(void *) >= sizeof(uint64_t); }
+
+static inline uint64_t vec_pack(Vec v) {
+    uint32_t halves[2] = {0x7fc00000, 0x7fc00000}; // one form for every NaN, since `==` compares these bits
+    if (v.x == v.x) memcpy(&halves[0], &v.x, sizeof v.x);
+    if (v.y == v.y) memcpy(&halves[1], &v.y, sizeof v.y);
+    return halves[0] | (uint64_t)halves[1] << 32;
+}
+
+static inline Vec vec_unpack(uint64_t bits) {
+    uint32_t halves[2] = {(uint32_t)bits, (uint32_t)(bits >> 32)};
+    Vec v = {0, 0, 0};
+    memcpy(&v.x, &halves[0], sizeof v.x);
+    memcpy(&v.y, &halves[1], sizeof v.y);
+    return v;
+}
+
 static inline bool vec_test(lua_State *L, int index, Vec *v) {
-    if (lua_type(L, index) == LUA_TLIGHTUSERDATA) {
-        uint64_t bits = (uintptr_t)lua_touserdata(L, index);
-        uint32_t halves[2] = {(uint32_t)bits, (uint32_t)(bits >> 32)};
-        memcpy(&v->x, &halves[0], sizeof v->x);
-        memcpy(&v->y, &halves[1], sizeof v->y);
-        v->z = 0;
+    const Slot *slot = value_slot(L, index);
+    if (slot ? slot->tag == SLOT_LIGHT_USERDATA : lua_type(L, index) == LUA_TLIGHTUSERDATA) {
+        *v = vec_unpack(slot ? slot->bits : (uintptr_t)lua_touserdata(L, index));
         return true;
     }
     const VecHandle *handle = handle_test(L, index, HANDLE_VEC);
@@ -90,7 +118,14 @@ static inline bool vec_test(lua_State *L, int index, Vec *v) {
     return handle != NULL;
 }
 
-void vec_push(lua_State *L, Vec v);
+void vec_push_parts(lua_State *L, float x, float y, float z); // through Lua's API
+
+static inline void vec_push(lua_State *L, Vec v) {
+    if (vec_packs(v) && engine_of(L)->has_slots)
+        slot_set(slots_push(L), SLOT_LIGHT_USERDATA, vec_pack(v));
+    else
+        vec_push_parts(L, v.x, v.y, v.z);
+}
 
 void agent_push(lua_State *L, uint32_t row);
 uint32_t agent_row(lua_State *L, AgentHandle *handle); // NO_ROW when it can no longer be read
@@ -122,6 +157,17 @@ bool value_read_plain(lua_State *L, int index, Value *value);
 
 // What the column would hold for the Lua value, with a table copied. Raises when it cannot hold it.
 Value value_for_column(lua_State *L, int index, const Column *column);
+
+// False for a value that takes more than the slot itself.
+static inline bool value_set_slot(Slot *slot, const Value *value) {
+    if (value->type == VALUE_NUMBER || value->type == VALUE_INTEGER)
+        slot_set(slot, value->type == VALUE_NUMBER ? SLOT_FLOAT : SLOT_INTEGER, (uint64_t)value->integer);
+    else if (value->type == VALUE_VEC && vec_packs(value_to_vec(value)))
+        slot_set(slot, SLOT_LIGHT_USERDATA, vec_pack(value_to_vec(value)));
+    else
+        return false;
+    return true;
+}
 
 // A table is pushed as a copy.
 void value_push(lua_State *L, const Value *value);

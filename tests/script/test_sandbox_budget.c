@@ -10,12 +10,43 @@ static const char TOO_LONG[] = "ran for more than 200000 instructions; is there 
 static const char TOO_BIG[] = "used more than 4 MB of memory; does something grow or recurse without end?";
 static const Budget MEMORY_BUDGET = {INT64_MAX, 4 << 20};
 
+// fused(f) calls f as a behaviour is called, with a fuse in place of the hook. Nothing of the caller may be left to
+// run.
+static int call_fused(lua_State *L) {
+    sandbox_light_fuse(L);
+    lua_call(L, 0, 0);
+    return 0;
+}
+
+static int is_hooked(lua_State *L) {
+    lua_pushboolean(L, lua_gethookmask(L));
+    return 1;
+}
+
+static bool run_fused_in(lua_State *L, const char *script, Budget budget, ScriptError *error) {
+    lua_register(L, "fused", call_fused);
+    lua_register(L, "hooked", is_hooked);
+    bool succeeded = run_file(L, "a.lua", lua_pushfstring(L, "fused(function() %s end)", script), budget, error);
+    lua_pop(L, 1);
+    return succeeded;
+}
+
+static ScriptError fused_failure_of(const char *script, Budget budget) {
+    lua_State *L = open_sandbox();
+    ScriptError error;
+    ck_assert_msg(!run_fused_in(L, script, budget, &error), "%s\ndid not fail", script);
+    sandbox_close(L);
+    return error;
+}
+
 static void expect_overruns(Budget budget, const char *message, const char *const *scripts) {
     for (; *scripts; scripts++) {
-        ScriptError error = failure_of(*scripts, budget);
-        ck_assert_msg(error.overrun && !error.no_memory && error.line == 1 && strcmp(error.file, "a.lua") == 0 &&
-                          strcmp(error.message, message) == 0,
-                      "%s\n%s:%d: %s", *scripts, error.file, error.line, error.message);
+        for (int fused = 0; fused < 2; fused++) {
+            ScriptError error = (fused ? fused_failure_of : failure_of)(*scripts, budget);
+            ck_assert_msg(error.overrun && !error.no_memory && error.line == 1 && strcmp(error.file, "a.lua") == 0 &&
+                              strcmp(error.message, message) == 0,
+                          "%s\n%s:%d: %s", *scripts, error.file, error.line, error.message);
+        }
     }
 }
 
@@ -27,7 +58,10 @@ START_TEST(an_overrun_names_the_running_line) {
 END_TEST
 
 START_TEST(nothing_catches_an_overrun) {
-    EXPECT_OVERRUNS(SMALL_BUDGET, TOO_LONG, SPIN "spin()", "::again:: goto again",
+    EXPECT_OVERRUNS(SMALL_BUDGET, TOO_LONG, SPIN "spin()", "::again:: goto again", "for _ in math.abs, 1 do end",
+                    "repeat until false", "for _ = 1, math.huge do end",
+                    "local function f(n) if n > 0 then f(n - 1) f(n - 1) end end f(99)",
+                    "for _ in ({near = function() return math.abs, 1 end}):near() do end",
                     "local function f() return f() end f()", SPIN "return pcall(spin)",
                     SPIN "while true do pcall(spin) end", SPIN "return xpcall(spin, spin)", SPIN "xpcall(error, spin)",
                     SPIN CLOSING("spin") "spin()", SPIN CLOSING("spin") "error('x')",
@@ -121,7 +155,7 @@ START_TEST(garbage_and_earlier_calls_do_not_count) {
 }
 END_TEST
 
-// A loop of n turns, with its three loads, its start and its return, is n + 5 instructions.
+// A loop of n turns, with the function's prologue of two, its three loads, its start and its return, is n + 7.
 static bool loop_fits(lua_State *L, int turns, int64_t instructions) {
     static const char LOOP[] = "return function(n) for _ = 1, n do end end";
     ScriptError error;
@@ -134,10 +168,57 @@ static bool loop_fits(lua_State *L, int turns, int64_t instructions) {
 START_TEST(the_budget_is_exact_and_fresh_for_each_call) {
     lua_State *L = open_sandbox();
     for (int turns = 1; turns < 5000; turns += turns < 1000 || turns > 1100 ? 97 : 1) {
-        ck_assert(loop_fits(L, turns, turns + 5));
-        ck_assert(!loop_fits(L, turns, turns + 4));
+        ck_assert(loop_fits(L, turns, turns + 7));
+        ck_assert(!loop_fits(L, turns, turns + 6));
     }
     sandbox_close(L);
+}
+END_TEST
+
+START_TEST(a_fuse_spares_short_calls_the_hook) {
+    static const char *const SCRIPTS[] = {
+        "local function f(n) return n > 0 and f(n - 1) end for i = 1, 50 do pcall(f, 5) end assert(not hooked())",
+        "for i = 1, 20000 do end assert(hooked())",
+        "local function f(...) end f() assert(hooked())",
+        "inner(function() assert(hooked()) end) assert(hooked())",
+        "coroutine.wrap(function() assert(hooked()) end)() assert(hooked())",
+        "for i = 1, 199000 do end", // what the twin adds is not charged
+    };
+    lua_State *L = open_sandbox();
+    ScriptError error;
+    for (size_t i = 0; i < COUNT_OF(SCRIPTS); i++)
+        ck_assert_msg(run_fused_in(L, SCRIPTS[i], SMALL_BUDGET, &error), "%s\n%s", SCRIPTS[i], error.message);
+    sandbox_close(L);
+}
+END_TEST
+
+START_TEST(a_fused_runaway_stops_at_the_same_turn_each_time) {
+    lua_State *L = open_sandbox();
+    ScriptError error;
+    lua_newtable(L);
+    lua_setglobal(L, "turns");
+    for (int i = 0; i < 3; i++) {
+        ck_assert(run_fused_in(L, "for _ = 1, 77 * #turns do end turns[#turns + 1] = 0", SMALL_BUDGET, &error));
+        ck_assert(
+            !run_fused_in(L, "local t, n = turns, #turns while true do t[n] = t[n] + 1 end", SMALL_BUDGET, &error));
+    }
+    // Four instructions a turn, and a sixteenth more for the fuse.
+    expect_success_in(L, "assert(turns[1] == turns[2] and turns[2] == turns[3] and turns[1] // 5000 == 10, turns[1])",
+                      SMALL_BUDGET);
+    sandbox_close(L);
+}
+END_TEST
+
+// The first is too long for a twin, and the second has no registers to spare, which leaves every call its hook.
+START_TEST(functions_without_twins_are_stopped_too) {
+    static const char *const MAKERS[] = {"return 'local n = 0 ' .. ('n = n + 1 '):rep(1500)",
+                                         "return 'type(' .. ('1, '):rep(251) .. '1) '"};
+    for (size_t i = 0; i < COUNT_OF(MAKERS); i++) {
+        lua_State *L = open_sandbox();
+        ck_assert(!luaL_dostring(L, MAKERS[i]));
+        EXPECT_OVERRUNS(SMALL_BUDGET, TOO_LONG, lua_pushfstring(L, "%s while true do end", lua_tostring(L, -1)));
+        sandbox_close(L);
+    }
 }
 END_TEST
 
@@ -251,6 +332,7 @@ END_TEST
 SUITE("sandbox budget", an_overrun_names_the_running_line, nothing_catches_an_overrun, coroutines_share_the_budget,
       patterns_are_charged, table_functions_are_charged, long_strings_are_charged, long_argument_lists_are_charged,
       memory_is_bounded, garbage_and_earlier_calls_do_not_count, the_budget_is_exact_and_fresh_for_each_call,
-      inner_calls_have_their_own_budget, a_coroutine_may_cause_calls_on_the_main_thread,
-      inner_calls_and_resumes_hide_little_work, opening_survives_each_failed_allocation,
-      a_call_survives_each_failed_allocation)
+      a_fuse_spares_short_calls_the_hook, a_fused_runaway_stops_at_the_same_turn_each_time,
+      functions_without_twins_are_stopped_too, inner_calls_have_their_own_budget,
+      a_coroutine_may_cause_calls_on_the_main_thread, inner_calls_and_resumes_hide_little_work,
+      opening_survives_each_failed_allocation, a_call_survives_each_failed_allocation)
