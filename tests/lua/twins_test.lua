@@ -28,7 +28,7 @@ end
 local CASES = {
   function(agent, note) for other, offset in agent:neighbours(9) do note(other) note(offset) end end,
   function(agent, note) for _ in agent:neighbours(9) do note(1) end end,
-  function(agent, note) for _ in agent:neighbours(0) do note(1) end for _ in agent:neighbours(9) do end end,
+  function(agent, note) for _ in agent:neighbours(0) do note(1) end for _ in agent:neighbours(9) do end note(2) end,
   function(agent, note) for other in agent:neighbours(9) do note(other.vel) note(other.pos) note(other.id) end end,
   function(agent, note)
     for _, offset in agent:neighbours(math.max(3, 9)) do
