@@ -257,7 +257,8 @@ static int swap_what_loads(lua_State *L) {
         }
         refusal.owner = hold_back(drove, find_culprit(drove, &refusal.error));
         unstage(drove);
-        (void)ARRAY_PUSH(drove->allocator, refusals, refusal);
+        if (!ARRAY_PUSH(drove->allocator, refusals, refusal))
+            problems_add(drove, PROBLEM_LOAD, &refusal.error, refusal.owner, "", 0);
     }
     for (size_t i = 0; i < refusals.count; i++)
         problems_add(drove, PROBLEM_LOAD, &refusals.items[i].error, refusals.items[i].owner, "", 0);
