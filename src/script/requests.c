@@ -254,7 +254,9 @@ void requests_apply(lua_State *L) {
     world_settle(&drove->world);
     if (requests->queue.count > 1) qsort(requests->queue.items, requests->queue.count, sizeof(Request), by_asker);
     ScriptError error;
-    for (size_t next = 0; !engine_protect(L, drove->context, ENGINE_BUDGET, apply_from, &next, &error); next++)
+    for (size_t next = 0;
+         next < requests->queue.count && !engine_protect(L, drove->context, ENGINE_BUDGET, apply_from, &next, &error);
+         next++)
         calls_note_fault(drove, requests->queue.items[next].blame, "request", requests->queue.items[next].asker,
                          &error);
     empty_queue(L);
