@@ -85,14 +85,11 @@ static size_t length_of_run(const uint16_t *stacks, size_t most) {
     return length;
 }
 
-// One common stack, or several rare ones.
+// One common stack, or as many rare ones as fit.
 static size_t batch_length(const uint16_t *stacks, size_t most) {
     size_t count = length_of_run(stacks, most);
-    while (count < FEWEST_ALONE && count < most) {
-        size_t next = length_of_run(stacks + count, most - count);
-        if (next >= FEWEST_ALONE) break;
-        count += next;
-    }
+    if (count >= FEWEST_ALONE) return count;
+    for (size_t next; count < most && (next = length_of_run(stacks + count, most - count)) < FEWEST_ALONE;) count += next;
     return count;
 }
 
