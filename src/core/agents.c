@@ -29,9 +29,13 @@ static const struct {
     [FIELD_DPS] = {"dps", TYPE_NUMBER, RULE_SIZE, {.type = VALUE_NUMBER}},
 };
 
-static bool add_motion(Sheet *sheet, Motion *motion) {
-    return sheet_add_plain(sheet, &motion->planar, sizeof(Planar)) &&
-           sheet_add_plain(sheet, &motion->depth, sizeof(Depth)) && sheet_add_plain(sheet, &motion->turn, sizeof(Turn));
+static bool add_motion(Sheet *sheet, Motion *motion, bool transient) {
+    size_t first = sheet->plain.count;
+    bool ok = sheet_add_plain(sheet, &motion->planar, sizeof(Planar)) &&
+              sheet_add_plain(sheet, &motion->depth, sizeof(Depth)) &&
+              sheet_add_plain(sheet, &motion->turn, sizeof(Turn));
+    for (size_t i = first; i < sheet->plain.count; i++) sheet->plain.items[i].transient = transient;
+    return ok;
 }
 
 bool agents_init(Agents *agents, const Allocator *allocator, Symbols *symbols) {
@@ -46,8 +50,9 @@ bool agents_init(Agents *agents, const Allocator *allocator, Symbols *symbols) {
         if (column.name == NO_SYMBOL || !ARRAY_PUSH(allocator, sheet->columns, column)) return false;
     }
     return sheet_add_plain(sheet, &agents->id, sizeof *agents->id) && sheet_add_plain(sheet, &agents->flags, 1) &&
-           sheet_add_plain(sheet, &agents->held_count, 1) && add_motion(sheet, &agents->now) &&
-           add_motion(sheet, &agents->other);
+           sheet_add_plain(sheet, &agents->held_count, 1) &&
+           sheet_add_plain(sheet, &agents->stack, sizeof *agents->stack) && add_motion(sheet, &agents->now, false) &&
+           add_motion(sheet, &agents->other, true);
 }
 
 void agents_free(Agents *agents) {

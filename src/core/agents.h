@@ -74,6 +74,7 @@ typedef struct Agents {
     uint8_t *held_count;
     Holding *held[MAX_HELD]; // held[n][row] is the n-th added
     unsigned held_columns;
+    uint16_t *stack; // the lineup's digest of the roles held; 0 when they have changed since
 
     ARRAY(RosterEntry) roster; // by id
     size_t alive, roster_gaps;

@@ -284,7 +284,7 @@ Share *batch_share(Batch *batch, uint32_t role) {
 }
 
 static void look_ahead(Batch *batch) {
-    lookahead_start(&batch->ahead, batch->world, batch->rank[0], batch->count);
+    lookahead_start(&batch->ahead, batch->world, batch->place, batch->count);
     for (size_t i = 0; i < batch->shares.count; i++) lookahead_add_role(&batch->ahead, batch->shares.items[i]->role);
 }
 

@@ -62,6 +62,7 @@ typedef struct Batch {
     const StepHost *host;
     const BlendCode *code;
     int worker, count;
+    size_t place; // in the lineup
     uint64_t serial;
     bool failed; // memory ran out
     bool any_waiting, any_turning;

@@ -331,8 +331,3 @@ bool grid_build(Grid *grid, const Agents *agents, const Space *space, float stri
     pad_copies(grid);
     return true;
 }
-
-void grid_rows_reordered(Grid *grid) {
-    grid->rows = grid->count;
-    for (uint32_t rank = 0; rank < grid->count; rank++) grid->sorted.row[rank] = grid->rank[rank] = rank;
-}

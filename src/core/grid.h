@@ -72,7 +72,4 @@ void grid_free(Grid *grid);
 // Sorts the agents into strips about `strip` across. Cheapest when few have changed cell since the last time.
 bool grid_build(Grid *grid, const Agents *agents, const Space *space, float strip, Pool *pool);
 
-// Tells the grid that the rows are now in rank order, with no free ones. It must have just been built.
-void grid_rows_reordered(Grid *grid);
-
 #endif

@@ -2,10 +2,12 @@
 
 #include <string.h>
 
+#include "core/world.h"
+
 enum {
     // A longer stretch fills batches with rarer stacks, but its agents and their neighbours must stay in the cache.
     STRETCH_RANKS = 8192,
-    STACK_BITS = 11,
+    STACKS = 2048,
     FEWEST_ALONE = 32,     // fewer lanes than this share their batch with the next stack
     AGENTS_A_MISFIT = 512, // rarer misfits slow too few batches to pay for sorting
 };
@@ -25,11 +27,12 @@ static bool stacks_are_mixed(const World *world) {
     return agents > FEWEST_ALONE && misfits * AGENTS_A_MISFIT > agents;
 }
 
-static uint16_t digest_stack(const Agents *agents, uint32_t row) {
+static uint16_t stack_of(const Agents *agents, uint32_t row) {
+    if (agents->stack[row]) return agents->stack[row];
     uint32_t digest = 0;
     for (int position = 0, count = agents->held_count[row]; position < count; position++)
         digest = ((digest ^ digest >> 15) + agents->held[position][row].role + 1) * 0x9e3779b1u;
-    return (uint16_t)(digest >> (32 - STACK_BITS));
+    return agents->stack[row] = (uint16_t)(digest % (STACKS - 1) + 1);
 }
 
 static void sort_stretch(void *context, size_t stretch, int worker) {
@@ -38,16 +41,17 @@ static void sort_stretch(void *context, size_t stretch, int worker) {
     const World *world = ((Arranging *)context)->world;
     size_t first = stretch * STRETCH_RANKS, left = world->grid.count - first;
     size_t end = first + (left < STRETCH_RANKS ? left : STRETCH_RANKS);
-    uint16_t starts[1 << STACK_BITS] = {0};
+    uint16_t starts[STACKS] = {0};
+    uint16_t stacks[STRETCH_RANKS];
     for (size_t rank = first; rank < end; rank++)
-        starts[lineup.stack_by_rank[rank] = digest_stack(&world->agents, world->grid.sorted.row[rank])]++;
+        starts[stacks[rank - first] = stack_of(&world->agents, world->grid.sorted.row[rank])]++;
     for (size_t stack = 0, before = 0; stack < COUNT_OF(starts); stack++) {
         size_t count = starts[stack];
         starts[stack] = (uint16_t)before;
         before += count;
     }
     for (size_t rank = first; rank < end; rank++) {
-        uint16_t stack = lineup.stack_by_rank[rank];
+        uint16_t stack = stacks[rank - first];
         size_t place = first + starts[stack]++;
         lineup.rank[place] = (uint32_t)rank;
         lineup.stack[place] = stack;
@@ -58,8 +62,7 @@ static bool reserve(Lineup *lineup, const Allocator *allocator, size_t count) {
     if (count <= lineup->capacity) return true;
     size_t capacity = count + count / 4;
     bool ok = memory_resize(allocator, &lineup->rank, capacity, sizeof *lineup->rank) &&
-              memory_resize(allocator, &lineup->stack, capacity, sizeof *lineup->stack) &&
-              memory_resize(allocator, &lineup->stack_by_rank, capacity, sizeof *lineup->stack_by_rank);
+              memory_resize(allocator, &lineup->stack, capacity, sizeof *lineup->stack);
     if (ok) lineup->capacity = capacity;
     return ok;
 }
@@ -76,7 +79,6 @@ bool lineup_arrange(Lineup *lineup, const World *world) {
 void lineup_free(Lineup *lineup, const Allocator *allocator) {
     memory_free(allocator, lineup->rank);
     memory_free(allocator, lineup->stack);
-    memory_free(allocator, lineup->stack_by_rank);
 }
 
 static size_t length_of_run(const uint16_t *stacks, size_t most) {
@@ -89,7 +91,8 @@ static size_t length_of_run(const uint16_t *stacks, size_t most) {
 static size_t batch_length(const uint16_t *stacks, size_t most) {
     size_t count = length_of_run(stacks, most);
     if (count >= FEWEST_ALONE) return count;
-    for (size_t next; count < most && (next = length_of_run(stacks + count, most - count)) < FEWEST_ALONE;) count += next;
+    for (size_t next; count < most && (next = length_of_run(stacks + count, most - count)) < FEWEST_ALONE;)
+        count += next;
     return count;
 }
 

@@ -13,10 +13,10 @@ static void add(Lookahead *ahead, const void *array, size_t count, size_t size) 
 
 #define ADD(ahead, array, count) add(ahead, array, count, sizeof *(array))
 
-void lookahead_start(Lookahead *ahead, const World *world, size_t rank, int count) {
+void lookahead_start(Lookahead *ahead, const World *world, size_t place, int count) {
     const Grid *grid = &world->grid;
     const Agents *agents = &world->agents;
-    size_t first = rank + RANKS_AHEAD, end = first + (size_t)count, rows = grid->count;
+    size_t first = place + RANKS_AHEAD, end = first + (size_t)count, rows = grid->count;
     ahead->count = 0;
     ahead->from = ahead->to = 0;
     if (rows < AGENTS_THAT_FIT_A_CACHE || end > rows) return;
@@ -25,7 +25,8 @@ void lookahead_start(Lookahead *ahead, const World *world, size_t rank, int coun
     ADD(ahead, grid->sorted.row, rows);
     ADD(ahead, grid->first, (size_t)grid->x.cells * grid->y.cells * grid->z.cells);
     ADD(ahead, agents->held_count, rows);
-    for (int position = 0; position < agents->held_count[grid->sorted.row[rank]]; position++)
+    for (int position = 0; position < agents->held_count[grid->sorted.row[lineup_rank(&world->lineup, place)]];
+         position++)
         ADD(ahead, agents->held[position], rows);
     ADD(ahead, agents->other.planar, rows), ADD(ahead, agents->other.turn, rows);
     if (space_is_3d(&world->space))

@@ -18,8 +18,8 @@ typedef struct Lookahead {
 
 typedef struct World World;
 
-// For a batch of `count` lanes from `rank`. Then add each of its roles.
-void lookahead_start(Lookahead *ahead, const World *world, size_t rank, int count);
+// For a batch of `count` lanes from `place` in the lineup. Then add each of its roles.
+void lookahead_start(Lookahead *ahead, const World *world, size_t place, int count);
 void lookahead_add_role(Lookahead *ahead, const Role *role);
 
 static inline void lookahead_fetch_some(Lookahead *ahead) {

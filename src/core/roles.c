@@ -69,6 +69,7 @@ bool holding_add(Agents *agents, Role *role, uint32_t row) {
     if (instance == NO_ROW) return false;
     agents->held[position][row] = (Holding){role->index, instance};
     agents->held_count[row]++;
+    agents->stack[row] = 0;
     return true;
 }
 
@@ -94,6 +95,7 @@ bool holding_recast(Agents *agents, Roles *roles, uint32_t row, int position, Ro
     }
     remove_instance(old, holding->instance);
     *holding = (Holding){role->index, instance};
+    agents->stack[row] = 0;
     return true;
 }
 
@@ -101,6 +103,7 @@ void holding_remove(Agents *agents, Roles *roles, uint32_t row, int position) {
     Holding holding = agents->held[position][row];
     remove_instance(roles->all.items[holding.role], holding.instance);
     agents->held_count[row]--;
+    agents->stack[row] = 0;
     for (; position < agents->held_count[row]; position++)
         agents->held[position][row] = agents->held[position + 1][row];
 }

@@ -47,14 +47,14 @@ void sheet_free(Sheet *sheet) {
 // Room past the last row is left untouched, so that it costs no real memory.
 static bool allocate_zeroed(const Sheet *sheet, void *array, size_t item_size) {
     if (!memory_resize(sheet->allocator, array, sheet->capacity, item_size)) return false;
-    memset(plain_items(&(PlainColumn){array, item_size}), 0, sheet->rows * item_size);
+    memset(plain_items(&(PlainColumn){.array = array}), 0, sheet->rows * item_size);
     return true;
 }
 
 bool sheet_add_plain(Sheet *sheet, void *array, size_t item_size) {
     return ARRAY_RESERVE(sheet->allocator, sheet->plain, sheet->plain.count + 1) &&
            allocate_zeroed(sheet, array, item_size) &&
-           ARRAY_PUSH(sheet->allocator, sheet->plain, (PlainColumn){array, item_size});
+           ARRAY_PUSH(sheet->allocator, sheet->plain, (PlainColumn){array, item_size, false});
 }
 
 static bool grow(Sheet *sheet, size_t capacity) {
@@ -224,6 +224,7 @@ static void gather_job(void *context, size_t job, int worker) {
     // A size that the compiler knows makes each copy one move.
     switch (all->size) {
     case 1: gather_items(to, all->items, 1, order, count); break;
+    case 2: gather_items(to, all->items, 2, order, count); break;
     case 4: gather_items(to, all->items, 4, order, count); break;
     case 8: gather_items(to, all->items, 8, order, count); break;
     case 16: gather_items(to, all->items, 16, order, count); break;
@@ -250,7 +251,8 @@ static void reorder_items(Reordering all, void *items, size_t size, Pool *pool) 
 void sheet_reorder(Sheet *sheet, const uint32_t *order, size_t count, void *scratch, Pool *pool) {
     Reordering all = {order, count, .scratch = scratch};
     for (size_t i = 0; i < sheet->plain.count; i++)
-        reorder_items(all, plain_items(&sheet->plain.items[i]), sheet->plain.items[i].item_size, pool);
+        if (!sheet->plain.items[i].transient)
+            reorder_items(all, plain_items(&sheet->plain.items[i]), sheet->plain.items[i].item_size, pool);
     for (size_t i = 0; i < sheet->columns.count; i++) {
         Value *cells = sheet->columns.items[i].cells;
         if (cells) reorder_items(all, cells, sizeof(Value), pool);

@@ -32,6 +32,7 @@ typedef struct Column {
 typedef struct PlainColumn {
     void *array; // the address of the owner's pointer
     size_t item_size;
+    bool transient; // written afresh after any reordering, which thus passes it over
 } PlainColumn;
 
 typedef struct Sheet {

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "core/batch.h"
-#include "core/lineup.h"
 #include "core/random.h"
 
 enum { MOST_BATCHES_A_JOB = 8, JOBS_A_THREAD = 16, SETTLE_ROWS = 8192 };
@@ -13,7 +12,6 @@ struct Stepper {
     int threads;
     size_t agents, job_agents; // in this round
     bool resuming;
-    Lineup lineup;
     Stragglers stragglers;
 };
 
@@ -55,7 +53,6 @@ void stepper_destroy(Stepper *stepper) {
         free_stragglers(allocator, &batch->left_behind);
         memory_free_aligned(allocator, batch);
     }
-    lineup_free(&stepper->lineup, allocator);
     free_stragglers(allocator, &stepper->stragglers);
     memory_free(allocator, stepper->batches);
     memory_free(allocator, stepper);
@@ -104,7 +101,8 @@ static void run_job(void *context, size_t job, int worker) {
     for (end = end < stepper->agents ? end : stepper->agents; first < end; first += (size_t)batch->count) {
         const Straggler *resumed = stepper->resuming ? stepper->stragglers.agents.items + first : NULL;
         batch->count = resumed ? take_stragglers(resumed, end - first, batch->rank)
-                               : lineup_take(&stepper->lineup, first, end, batch->rank);
+                               : lineup_take(&stepper->world->lineup, first, end, batch->rank);
+        batch->place = first;
         batch_run(batch, resumed, stepper->stragglers.results.items);
     }
     STOPWATCH_ADD(watch, in_batches, start);
@@ -112,7 +110,8 @@ static void run_job(void *context, size_t job, int worker) {
 
 // Short jobs keep every thread busy to the end, but the end of each cuts one stack's batch in two.
 static void run_round(Stepper *stepper, size_t agents) {
-    size_t batches = stepper->lineup.by_stack ? agents / LANES / JOBS_A_THREAD / (size_t)stepper->threads + 1 : 1;
+    size_t batches =
+        stepper->world->lineup.by_stack ? agents / LANES / JOBS_A_THREAD / (size_t)stepper->threads + 1 : 1;
     stepper->agents = agents;
     stepper->job_agents = LANES * (batches < MOST_BATCHES_A_JOB ? batches : MOST_BATCHES_A_JOB);
     pool_run(stepper->world->pool, (agents + stepper->job_agents - 1) / stepper->job_agents, run_job, stepper);
@@ -179,7 +178,7 @@ bool world_step(World *world, const StepHost *host) {
     world->stepping = true;
     pool_expect_runs(world->pool, true);
     stopwatch_lap(world->stopwatch, LAP_OTHER);
-    bool ok = world_sort(world) && lineup_arrange(&world->stepper->lineup, world) && prepare_schedules(world);
+    bool ok = world_sort(world) && prepare_schedules(world);
     for (int i = 0; ok && i < world->stepper->threads; i++) ok = prepare_batch(world->stepper->batches[i], host);
     stopwatch_lap(world->stopwatch, LAP_GRID);
     if (ok && host->begin) host->begin(host->user);

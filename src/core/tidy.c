@@ -15,13 +15,34 @@ static uint32_t *counters_of(const World *world, size_t piece) {
     return world->tidy.next.items + piece * counters_a_piece(world);
 }
 
+// The grid gets the new rows, and until the roster has them too, its ranks still go by the old.
+static void renumber_ranks(void *context, size_t piece, int worker) {
+    (void)worker;
+    const World *world = context;
+    uint32_t *rows = world->grid.sorted.row, *order = world->tidy.order.items;
+    size_t count = world->grid.count, end = piece_start(world, count, piece + 1);
+    for (size_t place = piece_start(world, count, piece); place < end; place++) {
+        uint32_t rank = lineup_rank(&world->lineup, place);
+        order[place] = rows[rank];
+        rows[rank] = (uint32_t)place;
+    }
+}
+
+static void rank_new_rows(void *context, size_t piece, int worker) {
+    (void)worker;
+    const World *world = context;
+    size_t count = world->grid.count, end = piece_start(world, count, piece + 1);
+    for (size_t row = piece_start(world, count, piece); row < end; row++)
+        world->grid.rank[row] = lineup_rank(&world->lineup, row);
+}
+
 static void renumber_roster(void *context, size_t piece, int worker) {
     (void)worker;
     const World *world = context;
     RosterEntry *roster = world->agents.roster.items;
     size_t count = world->agents.roster.count, end = piece_start(world, count, piece + 1);
     for (size_t i = piece_start(world, count, piece); i < end; i++)
-        if (roster[i].row != NO_ROW) roster[i].row = world->grid.rank[roster[i].row];
+        if (roster[i].row != NO_ROW) roster[i].row = world->grid.sorted.row[world->grid.rank[roster[i].row]];
 }
 
 // An instance's number is how many come before it, so each piece's are counted for the next.
@@ -76,7 +97,7 @@ static bool make_room(World *world) {
         tidy->starts.items[i] = instances;
         if (world->roles.all.items[i]) instances += world->roles.all.items[i]->holders;
     }
-    return ARRAY_RESERVE(allocator, tidy->order, instances + 1) &&
+    return ARRAY_RESERVE(allocator, tidy->order, (instances > world->grid.count ? instances : world->grid.count) + 1) &&
            ARRAY_RESERVE(allocator, tidy->next, piece_count(world) * counters_a_piece(world)) &&
            ARRAY_RESERVE(allocator, tidy->scratch, world->grid.count * SHEET_ITEM_SIZE + 1);
 }
@@ -84,9 +105,11 @@ static bool make_room(World *world) {
 void tidy_rows(World *world) {
     Grid *grid = &world->grid;
     if (!make_room(world)) return;
+    pool_run(world->pool, piece_count(world), renumber_ranks, world);
     pool_run(world->pool, piece_count(world), renumber_roster, world);
-    sheet_reorder(&world->agents.sheet, grid->sorted.row, grid->count, world->tidy.scratch.items, world->pool);
-    grid_rows_reordered(grid);
+    pool_run(world->pool, piece_count(world), rank_new_rows, world);
+    grid->rows = grid->count;
+    sheet_reorder(&world->agents.sheet, world->tidy.order.items, grid->count, world->tidy.scratch.items, world->pool);
     reorder_instances(world);
 }
 

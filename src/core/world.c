@@ -25,6 +25,7 @@ void world_free(World *world) {
     found_free(&world->found, world->allocator);
     groups_free(&world->groups, world->allocator);
     ARRAY_FREE(world->allocator, world->strays);
+    lineup_free(&world->lineup, world->allocator);
     tidy_free(&world->tidy, world->allocator);
     grid_free(&world->grid);
     lattices_clear(&world->lattices, world->allocator);

@@ -4,6 +4,7 @@
 
 #include "core/groups.h"
 #include "core/lattice.h"
+#include "core/lineup.h"
 #include "core/roles.h"
 #include "core/search.h"
 #include "core/stopwatch.h"
@@ -46,6 +47,7 @@ struct World {
     Grid grid;
     bool grid_usable; // it is right about every agent but the strays
     ARRAY(uint32_t) strays;
+    Lineup lineup;
     uint64_t next_tidy; // the first step on which the rows may be moved again
     Tidy tidy;
     Groups groups;
@@ -84,7 +86,7 @@ void world_destroy(World *world, uint32_t row);
 // Makes the grid usable for a search between steps.
 bool world_prepare_search(World *world);
 
-// Builds the grid for a step, and now and then measures its scale again and moves the rows into rank order.
+// Builds the grid and the lineup for a step, and now and then measures the grid's scale again and tidies the rows.
 bool world_sort(World *world);
 
 // A digest of the simulated state. Tables belong to the script host, which digests them.

@@ -71,13 +71,15 @@ static bool fit_strip(World *world) {
     return true;
 }
 
-static bool rows_are_scattered(const Grid *grid) {
+static bool rows_are_scattered(const Grid *grid, const Lineup *lineup) {
     if (grid->rows < ROWS_THAT_FIT_A_CACHE) return false;
     if (grid->count < grid->rows / 2) return true;
     int jumps = 0;
     for (size_t i = 0; i < SCATTER_SAMPLES; i++) {
-        const uint32_t *pair = &grid->sorted.row[i * (grid->count - 1) / SCATTER_SAMPLES];
-        jumps += labs((long)pair[0] - (long)pair[1]) > NEARBY_ROWS;
+        size_t place = i * (grid->count - 1) / SCATTER_SAMPLES;
+        long row = grid->sorted.row[lineup_rank(lineup, place)],
+             next = grid->sorted.row[lineup_rank(lineup, place + 1)];
+        jumps += labs(row - next) > NEARBY_ROWS;
     }
     return jumps > SCATTER_SAMPLES / 5;
 }
@@ -86,7 +88,8 @@ bool world_sort(World *world) {
     if (world->strip_agents == 0) world->strip = even_strip(world);
     if (!build(world, world->strip)) return false;
     if ((world->steps % MEASURE_EVERY == 0 || population_changed(world)) && !fit_strip(world)) return false;
-    if (world->steps < world->next_tidy || !rows_are_scattered(&world->grid)) return true;
+    if (!lineup_arrange(&world->lineup, world)) return false;
+    if (world->steps < world->next_tidy || !rows_are_scattered(&world->grid, &world->lineup)) return true;
     tidy_rows(world);
     world->next_tidy = world->steps + TIDY_EVERY;
     return true;

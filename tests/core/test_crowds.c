@@ -101,7 +101,9 @@ START_TEST(reordering_rows_changes_nothing_that_shows) {
     ck_assert_uint_eq(hash_of(&world), before);
     ck_assert_uint_eq(world.agents.sheet.rows, 2300);
     for (uint32_t row = 0; row < 2300; row++) {
-        EXPECT(world.grid.sorted.row[row] == row && agents_find(&world.agents, grid_id(&world.grid, row)) == row);
+        uint32_t rank = lineup_rank(&world.lineup, row);
+        EXPECT(world.grid.sorted.row[rank] == row && world.grid.rank[row] == rank);
+        EXPECT(agents_find(&world.agents, grid_id(&world.grid, rank)) == row);
         EXPECT(instance_of(&world, row, world.roles.all.items[0]) == row);
     }
     world_free(&world);

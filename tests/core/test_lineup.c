@@ -31,15 +31,14 @@ static uint32_t role_at(const World *world, uint32_t rank) {
 
 static Batches take_all(uint32_t roles, uint32_t one_in) {
     World world;
-    Lineup lineup = {0};
     Batches batches = {.in_rank_order = true};
     bool taken[AGENTS] = {0};
     open_world(&world, DEFAULT_SPACE, 2, 0);
     populate(&world, roles, one_in);
-    EXPECT(world_sort(&world) && lineup_arrange(&lineup, &world));
+    EXPECT(world_sort(&world));
     for (size_t place = 0; place < AGENTS; batches.count++) {
         uint32_t ranks[LANES];
-        int count = lineup_take(&lineup, place, AGENTS, ranks);
+        int count = lineup_take(&world.lineup, place, AGENTS, ranks);
         bool mixed = false;
         EXPECT(count > 0 && count <= LANES && place + (size_t)count <= AGENTS);
         for (int lane = 0; lane < count; lane++, place++) {
@@ -50,7 +49,6 @@ static Batches take_all(uint32_t roles, uint32_t one_in) {
         }
         batches.mixed += mixed;
     }
-    lineup_free(&lineup, world.allocator);
     world_free(&world);
     return batches;
 }
@@ -69,7 +67,7 @@ START_TEST(common_stacks_get_batches_of_their_own) {
 }
 END_TEST
 
-START_TEST(rare_stacks_share_batches) { ck_assert_uint_le(take_all(1000, 1).count, AGENTS / 16); }
+START_TEST(rare_stacks_share_batches) { ck_assert_uint_le(take_all(1000, 1).count, AGENTS / LANES + 2); }
 END_TEST
 
 SUITE("lineup", a_few_misfits_leave_the_ranks_in_order, common_stacks_get_batches_of_their_own,
