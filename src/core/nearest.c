@@ -23,8 +23,8 @@ void nearest_free(Nearest *nearest, const Allocator *allocator) {
     memory_free_aligned(allocator, nearest);
 }
 
-static const Filter *filter_of(const Hunt *hunt, int lane) {
-    return &hunt->nearest->filters[hunt->nearest->one_filter ? 0 : lane];
+static const Filter *filter_of(const Nearest *nearest, int lane) {
+    return &nearest->filters[nearest->one_filter ? 0 : lane];
 }
 
 static bool search_alone(const Hunt *hunt, int lane) {
@@ -33,7 +33,7 @@ static bool search_alone(const Hunt *hunt, int lane) {
     Found *found = hunt->found;
     uint32_t asker = lanes->asker[lane];
     Query query = {grid_pos(grid, space_is_3d(&hunt->world->space), asker), lanes->radius[lane],
-                   grid->sorted.row[asker], *filter_of(hunt, lane)};
+                   grid->sorted.row[asker], *filter_of(hunt->nearest, lane)};
     if (!search(hunt->world, &query, found) ||
         !ARRAY_RESERVE(grid->allocator, lanes->ranks, lanes->ranks.count + found->near.count))
         return false;
@@ -45,7 +45,7 @@ static bool search_alone(const Hunt *hunt, int lane) {
     return true;
 }
 
-// ---- Filters. Each packs a list in place, with no branch to guess, and returns its new length. ----
+// ---- Labels. Each packs a list in place, with no branch to guess, and returns its new length. ----
 
 static uint32_t keep_label(const World *world, Field field, int64_t label, bool equal, uint32_t *list, uint32_t count) {
     const Column column = *agents_column(&world->agents, field);
@@ -63,29 +63,13 @@ static uint32_t keep_label(const World *world, Field field, int64_t label, bool 
     return kept;
 }
 
-static uint32_t keep_in_view(const World *world, uint32_t asker, double fov, uint32_t *list, uint32_t count) {
-    const Grid *grid = &world->grid;
-    const Space space = world->space;
-    bool is_3d = space_is_3d(&space);
-    float cosine = cone_cosine(fov);
-    Vec pos = grid_pos(grid, is_3d, asker);
-    Vec forward =
-        space_forward(&space, world->agents.now.turn[grid->sorted.row[asker]].heading, grid_vel(grid, is_3d, asker));
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        list[kept] = list[i];
-        kept += in_cone(forward, cosine, space_offset(&space, pos, grid_pos(grid, is_3d, list[i])));
-    }
-    return kept;
-}
-
-static uint32_t sift(const World *world, const Filter *filter, uint32_t asker, uint32_t *list, uint32_t count) {
+static uint32_t sift(const World *world, const Filter *filter, uint32_t *list, uint32_t count) {
     if (filter->kind != NO_SYMBOL)
         count = keep_label(world, FIELD_KIND, value_handle(VALUE_STRING, filter->kind).integer, true, list, count);
     if (filter->team != ANY_LABEL) count = keep_label(world, FIELD_TEAM, filter->team, true, list, count);
     if (filter->not_team != ANY_LABEL) count = keep_label(world, FIELD_TEAM, filter->not_team, false, list, count);
     if (filter->group != ANY_LABEL) count = keep_label(world, FIELD_GROUP, filter->group, true, list, count);
-    return filter->fov < 2 * MATHS_PI && count > 0 ? keep_in_view(world, asker, filter->fov, list, count) : count;
+    return count;
 }
 
 // ---- A round ----
@@ -94,15 +78,20 @@ static uint32_t sift(const World *world, const Filter *filter, uint32_t asker, u
 static uint32_t sift_all(Hunt *hunt) {
     LaneSearch *candidates = &hunt->nearest->candidates;
     uint32_t limit = 0, in_range = 0;
+    hunt->nearest->has_cones = false;
     for (int i = 0; i < candidates->count; i++) {
-        const Filter *filter = filter_of(hunt, hunt->lane_of[i]);
+        const Filter *filter = filter_of(hunt->nearest, hunt->lane_of[i]);
         uint32_t count = candidates->found[i];
         in_range = count > in_range ? count : in_range;
-        count = sift(hunt->world, filter, candidates->asker[i], candidates->ranks.items + candidates->start[i], count);
+        count = sift(hunt->world, filter, candidates->ranks.items + candidates->start[i], count);
         hunt->alone[i] = count > MOST_CANDIDATES;
         candidates->found[i] = hunt->alone[i] ? 0 : count;
+        hunt->nearest->has_cones |= (hunt->nearest->fov[i] = filter->fov) < 2 * MATHS_PI;
         limit = filter->limit > limit ? filter->limit : limit;
     }
+    for (int i = 0; hunt->nearest->has_cones && i < candidates->count; i++)
+        hunt->nearest->heading[i] =
+            hunt->world->agents.now.turn[hunt->world->grid.sorted.row[candidates->asker[i]]].heading;
     if (in_range >= hunt->nearest->most_in_range) hunt->nearest->most_in_range = in_range + 1; // with the asker
     return limit;
 }
@@ -138,7 +127,7 @@ static bool run_round(Hunt *hunt, bool is_last) {
     int again = 0;
     for (int i = 0; i < candidates->count; i++) {
         int lane = hunt->lane_of[i];
-        uint32_t limit = filter_of(hunt, lane)->limit;
+        uint32_t limit = filter_of(hunt->nearest, lane)->limit;
         bool too_few = candidates->found[i] < limit && candidates->radius[i] < lanes->radius[lane];
         if (hunt->alone[i] || (too_few ? is_last : hunt->nearest->tied[i])) {
             if (!search_alone(hunt, lane)) return false;
@@ -153,6 +142,19 @@ static bool run_round(Hunt *hunt, bool is_last) {
     return true;
 }
 
+bool nearest_search_points(const World *world, Nearest *nearest, LaneSearch *lanes) {
+    for (int lane = 0; lane < LANES; lane++) lanes->asker[lane] = NO_ROW;
+    if (!world->search_code->lanes(&world->grid, &world->space, lanes)) return false;
+    nearest->most_in_range = 0;
+    for (int lane = 0; lane < lanes->count; lane++) {
+        uint32_t count = lanes->found[lane];
+        if (count == 0) continue;
+        if (count > nearest->most_in_range) nearest->most_in_range = count;
+        lanes->found[lane] = sift(world, filter_of(nearest, lane), lanes->ranks.items + lanes->start[lane], count);
+    }
+    return true;
+}
+
 bool nearest_search(const World *world, Nearest *nearest, LaneSearch *lanes, Found *found) {
     Hunt hunt = {.world = world, .nearest = nearest, .lanes = lanes, .found = found};
     const Grid *grid = &world->grid;
@@ -163,7 +165,7 @@ bool nearest_search(const World *world, Nearest *nearest, LaneSearch *lanes, Fou
         lanes->pos[0][lane] = pos.x, lanes->pos[1][lane] = pos.y, lanes->pos[2][lane] = pos.z;
         lanes->start[lane] = lanes->found[lane] = 0;
         if (lanes->radius[lane] < 0) continue;
-        uint32_t limit = filter_of(&hunt, lane)->limit;
+        uint32_t limit = filter_of(nearest, lane)->limit;
         if (limit >= 1 && limit <= MOST_RANKED)
             ask(&hunt, asking++, lane, nearest_first_radius(world, limit));
         else if (!search_alone(&hunt, lane))

@@ -1,4 +1,5 @@
-// A batch of queries for the nearest few, with the answers that `search` gives one at a time. Only during a step.
+// A batch of queries with filters, most of all for the nearest few, with the answers that `search` gives one at a time.
+// Only during a step.
 #ifndef DROVE_CORE_NEAREST_H
 #define DROVE_CORE_NEAREST_H
 
@@ -14,6 +15,10 @@ typedef struct Nearest {
     size_t most_in_range; // that any lane looked through, before its filters
 
     LaneSearch candidates;
+    bool has_cones;
+    LANE_ARRAY(double, fov); // these two by candidates' lane, when it has
+    LANE_ARRAY(double, heading);
+
     // Each lane's nearest candidates in turn, and one more. A key is the bits of a squared distance, which sort as it
     // does, with the candidate's place in its list for the last few.
     LANE_ARRAY(int32_t, keys[MOST_RANKED + 1]);
@@ -22,11 +27,15 @@ typedef struct Nearest {
 
 void nearest_free(Nearest *nearest, const Allocator *allocator); // from memory_new_aligned, or NULL
 
+// Answers each lane about its `pos`, in rank order. It has no asker, and so no fov or limit.
+bool nearest_search_points(const World *world, Nearest *nearest, LaneSearch *lanes);
+
 // Answers each lane of `lanes`, nearest first. False when memory ran out.
 bool nearest_search(const World *world, Nearest *nearest, LaneSearch *lanes, Found *found);
 
 typedef struct NearestCode {
-    // Fills keys 0 to `limit`, and `tied`. The candidates' lists must be followed by MOST_CANDIDATES more ranks.
+    // Fills keys 0 to `limit` and `tied` from the candidates in view, and makes their `found` the number of keys. Their
+    // lists must be followed by MOST_CANDIDATES more ranks.
     void (*rank)(const Grid *grid, const Space *space, Nearest *nearest, uint32_t limit);
 } NearestCode;
 

@@ -68,7 +68,7 @@ bool filter_passes_labels(const Agents *agents, const Filter *filter, uint32_t r
 
 // Every lane's neighbours within its own radius, with no filter.
 typedef struct LaneSearch {
-    LANE_ARRAY(uint32_t, asker); // ranks
+    LANE_ARRAY(uint32_t, asker); // ranks; or all NO_ROW, and then `pos` is given
     LANE_ARRAY(float, radius);   // negative for a lane that asks nothing
     LANE_ARRAY(float, pos[3]);   // the search fills these in, and the rest
     LANE_ARRAY(uint32_t, found);

@@ -155,7 +155,7 @@ static void read_positions(const Grid *grid, LaneSearch *search, bool is_3d) {
 
 static void make_plan(const Grid *grid, const Space *space, LaneSearch *search, Plan *plan) {
     bool is_3d = space_is_3d(space);
-    read_positions(grid, search, is_3d);
+    if (search->asker[0] != NO_ROW) read_positions(grid, search, is_3d);
     EACH_LANE (i, search->count) plan->cell[i] = plan->awkward[i] = 0;
     Vec size = space->edges == EDGES_WRAP ? space->size : (Vec){0, 0, 0};
     if (is_3d) plan_axis(&grid->z, size.z, false, search, 2, plan);

@@ -92,6 +92,9 @@ Node graph_simplify(Graph *graph, Op op, Node a, Node b, Node c);
 // In counters.c: a cheaper way to a carried value's last one, just after its loop; or NO_NODE.
 Node graph_count_after_loop(Graph *graph, Node carried);
 
+// In powers.c: Lua's x ^ n.
+Node graph_power(Graph *graph, Node x, Node n);
+
 // In traits.c: moves what loops work out from a neighbour alone into a program of its own. It comes just before
 // emitting.
 void graph_split_traits(Graph *graph, Kernel *kernel);

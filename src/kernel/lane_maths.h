@@ -39,6 +39,22 @@ MATHS_INLINE uint64_t lane_polar(double angle) {
 
 MATHS_INLINE float lane_half(uint64_t bits) { return (LaneWord){.bits = (uint32_t)bits}.number; }
 
+// ---- For powers.c ----
+
+// What rounding takes from a * b.
+MATHS_INLINE double lane_product_error(double a, double b) {
+    double a_leading = maths_leading(a, 26), b_leading = maths_leading(b, 26);
+    return ((a_leading * b_leading - a * b) + a_leading * (b - b_leading)) + (a - a_leading) * b;
+}
+
+// The sum, or NaN when it is within a 32nd of a last place of rounding the other way, or is very large or small.
+MATHS_INLINE double lane_round_if_sure(double head, double tail) {
+    MathsPair sum = maths_sum(head, tail);
+    double sure = sum.head + sum.tail * (16.0 / 15) == sum.head ? sum.head : (double)NAN;
+    sure = fabs(head) < 0x1p128 ? sure : (double)NAN;
+    return fabs(head) > 0x1p-128 ? sure : (double)NAN;
+}
+
 // ---- Lua's %, with the bits of libm's fmod ----
 
 // NaN where it cannot be sure. A quotient of 26 bits has exact products with the two halves of b, and each difference

@@ -29,14 +29,17 @@ static inline uint32_t safe_rank(const World *world, uint32_t rank) { return ran
 static inline uint32_t row_of(const World *world, uint32_t rank) {
     return world->grid.sorted.row[safe_rank(world, rank)];
 }
-static inline double number_in(const Value *cell) {
-    return cell->type == VALUE_INTEGER ? (double)cell->integer : cell->number;
-}
 
-// As column_read, but with no branch: which rows have a value of their own follows no pattern.
+// Which of two things a lane's cell holds follows no pattern, so these choose with no branch.
+static inline LaneQ pick(bool first, LaneQ a, LaneQ b) { return b ^ ((a ^ b) & -(LaneQ)first); }
+static inline double number_in(const Value *cell) {
+    return maths_from_bits(pick(cell->type == VALUE_INTEGER, maths_bits((double)cell->integer), (LaneQ)cell->integer));
+}
+static inline LaneQ table_in(const Value *cell) {
+    return pick(cell->type == VALUE_TABLE, address(cell) + (LaneQ)cell->integer * sizeof *cell, 0);
+}
 static inline const Value *set_or(const Value *cell, const Value *fallback) {
-    LaneQ is_set = -(LaneQ)(cell->type != VALUE_UNSET);
-    return cell_at((address(cell) & is_set) | (address(fallback) & ~is_set));
+    return cell_at(pick(cell->type != VALUE_UNSET, address(cell), address(fallback)));
 }
 
 #define LOAD_FIELD(name, Out, ...)                                                                                   \
@@ -106,7 +109,7 @@ static LaneQ look_up(const Value *table, ValueType type, LaneQ bits) {
 // A batch asks a table of rules the same few things thousands of times, in an order that the CPU cannot guess.
 static inline LaneQ recall(Lookup *lookups, LaneQ table, ValueType type, LaneQ key) {
     LaneQ question = table + type; // no two tables are that close
-    Lookup *lookup = &lookups[((question ^ key ^ key >> 32) * 0x9e3779b97f4a7c15u) >> (64 - LOOKUP_BITS)];
+    Lookup *lookup = &lookups[((question + (key << 20) + (key >> 28)) * 0x9e3779b97f4a7c15u) >> (64 - LOOKUP_BITS)];
     if (__builtin_expect(lookup->question != question || lookup->key != key, false))
         *lookup = (Lookup){question, key, look_up(cell_at(table), type, key)};
     return lookup->cell;
@@ -114,22 +117,25 @@ static inline LaneQ recall(Lookup *lookups, LaneQ table, ValueType type, LaneQ k
 
 static void run_TABLE_CELL(const Instruction *instruction, Machine *machine, int count) {
     Workspace *workspace = machine->workspace;
+    Lookup *lookups = workspace->lookups;
     if (machine->batch == NO_BATCH || workspace->lookups_batch != machine->batch)
-        memset(workspace->lookups, 0, sizeof workspace->lookups);
+        memset(lookups, 0, sizeof workspace->lookups);
     workspace->lookups_batch = machine->batch;
     const Operand *in = instruction->in;
     LaneQ *outs = LANES_OF(LaneQ, instruction->out);
-    if (in[1].lanes == UNIFORM && LANE(LaneH, in[1], 0) == VALUE_NUMBER) {
-        const LaneQ *tables = LANES_OF(LaneQ, in[0]), *keys = LANES_OF(LaneQ, in[2]);
-        const long table_lanes = in[0].lanes, key_lanes = in[2].lanes;
-        for (long i = 0; i < count; i++)
-            outs[i] = recall(workspace->lookups, tables[i & table_lanes], VALUE_NUMBER, keys[i & key_lanes]);
-        return;
-    }
-    for (int i = 0; i < count; i++) {
-        ValueType type = LANE(LaneH, in[1], i);
-        LaneQ key = type == VALUE_NUMBER ? LANE(LaneQ, in[2], i) : LANE(LaneH, in[3], i);
-        outs[i] = recall(workspace->lookups, LANE(LaneQ, in[0], i), type, key);
+    const LaneQ *tables = LANES_OF(LaneQ, in[0]), *numbers = LANES_OF(LaneQ, in[2]);
+    const LaneH *types = LANES_OF(LaneH, in[1]), *handles = LANES_OF(LaneH, in[3]);
+    const long table_lanes = in[0].lanes, type_lanes = in[1].lanes, number_lanes = in[2].lanes,
+               handle_lanes = in[3].lanes;
+    const ValueType known = type_lanes == UNIFORM ? types[0] : VALUE_UNSET;
+    for (long i = 0; known == VALUE_NUMBER && i < count; i++)
+        outs[i] = recall(lookups, tables[i & table_lanes], known, numbers[i & number_lanes]);
+    for (long i = 0; known == VALUE_STRING && i < count; i++)
+        outs[i] = recall(lookups, tables[i & table_lanes], known, handles[i & handle_lanes]);
+    for (long i = 0; known != VALUE_NUMBER && known != VALUE_STRING && i < count; i++) {
+        ValueType type = types[i & type_lanes];
+        LaneQ key = pick(type == VALUE_NUMBER, numbers[i & number_lanes], handles[i & handle_lanes]);
+        outs[i] = recall(lookups, tables[i & table_lanes], type, key);
     }
 }
 
@@ -215,7 +221,7 @@ LOAD(CELL_TYPE, H, Q, cell_at(a)->type)
 LOAD(CELL_NUMBER, D, Q, number_in(cell_at(a)))
 LOAD(CELL_HANDLE, H, Q, cell_at(a)->handle)
 LOAD(CELL_FLOAT, F, Q, n == 2 ? cell_at(a)->z : cell_at(a)->xy[n])
-LOAD(NESTED_TABLE, Q, Q, cell_at(a)->type == VALUE_TABLE ? address(cell_at(a) + cell_at(a)->integer) : 0)
+LOAD(NESTED_TABLE, Q, Q, table_in(cell_at(a)))
 LOAD(STORED_TABLE, Q, Q, stored_table(machine, cell_at(a), (unsigned)n))
 LOAD(TABLE_LENGTH, D, Q, a ? mirror_length(cell_at(a)) + (n ? mirror_entries(cell_at(a)) : 0) : 0)
 LOAD(TABLE_IN_ORDER, M, Q, -(a &&mirror_is_in_order(cell_at(a))))

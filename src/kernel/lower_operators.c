@@ -58,7 +58,8 @@ static Term number_arithmetic(Compiler *c, Opcode opcode, const Term *left, cons
     case LUA_MOD: return term_number(unsigned_zero(c, op2(c, OP_FLOORED, lower_remainder(c, a, b), b), whole), whole);
     case LUA_IDIV: return term_number(unsigned_zero(c, op1(c, OP_FLOOR, op2(c, OP_DIV_D, a, b)), whole), whole);
     case LUA_UNM: return term_number(unsigned_zero(c, op1(c, OP_NEGATE_D, a), whole), whole);
-    default: return float_term(op2(c, opcode == LUA_DIV ? OP_DIV_D : OP_POWER, a, b));
+    case LUA_DIV: return float_term(op2(c, OP_DIV_D, a, b));
+    default: return float_term(graph_power(c->graph, a, b));
     }
 }
 

@@ -137,57 +137,41 @@ Query read_query(const Operand *in, const Machine *machine, int lane) {
                     LANE(LaneD, in[SEARCH_FOV], lane), limit == limit ? (uint32_t)lane_integer(limit) : NO_LIMIT}};
 }
 
-static Pairs *search_one_by_one(const Instruction *instruction, Machine *machine, int count) {
-    const World *world = machine->world;
-    Found *found = &machine->workspace->found;
-    Pairs *pairs = pairs_in(&machine->workspace->nested[machine->depth], world->allocator);
-    if (!pairs) return NULL;
-    RankList *ranks = &pairs->search.ranks;
-    pairs->search.count = count;
-    ranks->count = pairs->most_in_range = 0;
-    for (int lane = 0; lane < count; lane++) {
-        found->near.count = found->ranks.count = 0;
-        if (asks(instruction, machine, lane)) {
-            Query query = read_query(instruction->in, machine, lane);
-            if (!search(world, &query, found) ||
-                !ARRAY_RESERVE(world->allocator, *ranks, ranks->count + found->near.count))
-                return NULL;
-        }
-        if (found->ranks.count > pairs->most_in_range) pairs->most_in_range = found->ranks.count;
-        pairs->search.radius[lane] = LANE(LaneF, instruction->in[SEARCH_RADIUS], lane);
+static void read_points(const Instruction *instruction, const Machine *machine, LaneSearch *search) {
+    for (int lane = 0; lane < search->count; lane++) {
+        search->radius[lane] =
+            asks(instruction, machine, lane) ? LANE(LaneF, instruction->in[SEARCH_RADIUS], lane) : -1;
         for (int axis = 0; axis < 3; axis++)
-            pairs->search.pos[axis][lane] = LANE(LaneF, instruction->in[SEARCH_X + axis], lane);
-        pairs->search.start[lane] = ranks->count;
-        pairs->search.found[lane] = (uint32_t)found->near.count;
-        for (size_t i = 0; i < found->near.count; i++)
-            ranks->items[ranks->count++] = world->grid.rank[found->near.items[i].row];
+            search->pos[axis][lane] = LANE(LaneF, instruction->in[SEARCH_X + axis], lane);
     }
-    return order_lanes(pairs, world) ? pairs : NULL;
 }
 
-static Pairs *search_for_nearest(const Instruction *instruction, Machine *machine, int count) {
+static Pairs *search_with_filters(const Instruction *instruction, Machine *machine, int count) {
     const World *world = machine->world;
     Workspace *workspace = machine->workspace;
     Nearest *nearest = workspace_nearest(workspace);
     Pairs *pairs = nearest ? pairs_in(&workspace->nested[machine->depth], world->allocator) : NULL;
     if (!pairs) return NULL;
     pairs->search.count = count;
-    read_askers(instruction, machine, count, pairs->search.asker, pairs->search.radius);
     nearest->one_filter = true;
     for (int i = SEARCH_KIND; i < SEARCH_OPERANDS; i++) nearest->one_filter &= instruction->in[i].lanes == UNIFORM;
     for (int lane = 0; lane < (nearest->one_filter ? 1 : count); lane++)
         nearest->filters[lane] = read_query(instruction->in, machine, lane).filter;
-    if (!nearest_search(world, nearest, &pairs->search, &workspace->found)) return NULL;
+    Operand asker = instruction->in[SEARCH_ASKER];
+    if (asker.lanes == UNIFORM && LANE(LaneH, asker, 0) == NO_ROW) {
+        read_points(instruction, machine, &pairs->search);
+        if (!nearest_search_points(world, nearest, &pairs->search)) return NULL;
+    } else {
+        read_askers(instruction, machine, count, pairs->search.asker, pairs->search.radius);
+        if (!nearest_search(world, nearest, &pairs->search, &workspace->found)) return NULL;
+    }
     pairs->most_in_range = nearest->most_in_range;
     return order_lanes(pairs, world) ? pairs : NULL;
 }
 
 static Pairs *search_for(const Instruction *instruction, Machine *machine, int count) {
-    if (instruction->operands == PLAIN_SEARCH_OPERANDS)
-        return (machine->depth == 1 ? search_again : search_plainly)(instruction, machine, count);
-    Operand asker = instruction->in[SEARCH_ASKER];
-    bool about_a_point = asker.lanes == UNIFORM && LANE(LaneH, asker, 0) == NO_ROW;
-    return (about_a_point ? search_one_by_one : search_for_nearest)(instruction, machine, count);
+    if (instruction->operands != PLAIN_SEARCH_OPERANDS) return search_with_filters(instruction, machine, count);
+    return (machine->depth == 1 ? search_again : search_plainly)(instruction, machine, count);
 }
 
 // ---- The loop ----

@@ -80,9 +80,11 @@ typedef uint64_t LaneQ;
     ONE(LOW_HALF, F, Q, lane_half(a))                                                                                  \
     ONE(HIGH_HALF, F, Q, lane_half(a >> 32))                                                                           \
     TWO(FLOORED, D, D, D, lane_floored(a, b))                                                                          \
+    TWO(PRODUCT_ERROR, D, D, D, lane_product_error(a, b))                                                              \
+    TWO(ROUND_IF_SURE, D, D, D, lane_round_if_sure(a, b))                                                              \
     TWO(QUICK_REMAINDER, D, D, D, lane_quick_remainder(a, b))                                                          \
     THREE(REMAINDER, D, D, D, D, c == c ? c : lane_remainder(a, b))   /* c is the quick one */                                   \
-    TWO(POWER, D, D, D, b == 2 ? a * a : pow(a, b))         /* Lua's ^ */                                              \
+    THREE(POWER, D, D, D, D, c == c ? c : b == 2 ? a * a : pow(a, b))/* Lua's ^; see powers.c */                       \
     TWO(BIT_AND, D, D, D, (double)(lane_integer(a) & lane_integer(b)))                                                 \
     TWO(BIT_OR, D, D, D, (double)(lane_integer(a) | lane_integer(b)))                                                  \
     TWO(BIT_XOR, D, D, D, (double)(lane_integer(a) ^ lane_integer(b)))                                                 \

@@ -270,8 +270,6 @@ Node graph_simplify(Graph *graph, Op op, Node a, Node b, Node c) {
     case OP_LESS_D:
     case OP_AT_MOST_D:
     case OP_EQUAL_D: return simplify_comparison(graph, op, a, b);
-    case OP_POWER:
-        return node_is_constant(graph, b) && node_double(graph, b) == 2 ? graph_op2(graph, OP_MUL_D, a, a) : NO_NODE;
     default: return NO_NODE;
     }
 }

@@ -1,5 +1,6 @@
 // The graph shares, folds and hoists, and its rewrites keep every bit.
 #include <lauxlib.h>
+#include <stdlib.h>
 
 #include "../support/suite.h"
 #include "kernel/keeping.h"
@@ -198,8 +199,30 @@ START_TEST(what_depends_on_a_neighbour_alone_is_a_trait_while_many_agents_ask) {
 }
 END_TEST
 
+// The graph folds a constant by the very operations that a lane would run. DROVE_POWERS makes it a longer hunt.
+START_TEST(small_powers_have_the_bits_of_the_c_library) {
+    static const double EXPONENTS[] = {0.5, 1, 1.5, 3, 6, 12, 31.5, 32, 33, -0.5, -1, -2, -7, 0, 0.3};
+    static const double SPECIAL[] = {0, -0.0, 1, -1, 4, -3, 1e-320, 1e-30, 1e30, 1e300, INFINITY, -INFINITY, NAN};
+    const char *tries = getenv("DROVE_POWERS");
+    Random random = {1, 0};
+    for (long i = 0, end = tries ? strtol(tries, NULL, 10) : 1000; i < end; i++) {
+        double x = i < (long)COUNT_OF(SPECIAL) ? SPECIAL[i] : ldexp(random_unit(&random) - 0.1, (int)(i % 41) - 20);
+        start();
+        for (const double *n = EXPONENTS; n < EXPONENTS + COUNT_OF(EXPONENTS); n++) {
+            double got = node_double(&graph, graph_power(&graph, graph_double(&graph, x), graph_double(&graph, *n)));
+            double wanted = pow(x, *n);
+            if (maths_bits(got) != maths_bits(wanted) && !(isnan(got) && isnan(wanted))) ck_abort_msg("%a ^ %g", x, *n);
+        }
+        finish();
+    }
+    ck_assert_double_eq(lane_round_if_sure(1.5, 0x1p-52 * 0.46), 1.5);
+    ck_assert_double_nan(lane_round_if_sure(1.5, 0x1p-52 * 0.48));
+}
+END_TEST
+
 SUITE("graph", constants_fold_and_equal_operations_are_one_node, the_arms_of_a_branch_join_into_their_parent,
       a_double_is_narrowed_only_where_the_bits_stay, a_float_is_compared_with_any_constant_as_a_float,
-      common_forms_take_cheaper_operations, what_only_a_leaving_lane_needs_is_computed_after_the_loop,
+      common_forms_take_cheaper_operations, small_powers_have_the_bits_of_the_c_library,
+      what_only_a_leaving_lane_needs_is_computed_after_the_loop,
       what_depends_on_a_neighbour_alone_is_a_trait_while_many_agents_ask, a_zero_keeps_its_sign_unless_it_cannot_show,
       what_does_not_depend_on_a_loop_is_placed_outside_it, neighbours_are_counted_without_doubles_where_that_is_exact)
