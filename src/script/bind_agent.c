@@ -176,7 +176,9 @@ static const Column *writable_column(lua_State *L, const char *name) {
 }
 
 void agent_assign_field(lua_State *L, Request *request, const char *name) {
-    const Column *column = writable_column(L, name);
+    int member;
+    bool plain = agent_find_plain_member(L, lua_gettop(L) - 1, &member) && member >= 0;
+    const Column *column = plain ? agents_column(&world_of(L)->agents, member) : writable_column(L, name);
     requests_assign(L, request, column->name, value_for_column(L, -1, column));
 }
 
@@ -186,6 +188,7 @@ static int meta_newindex(lua_State *L) {
     uint32_t row = argument_agent(L, 1);
     const char *name = member_name(L, 2);
     Request request = requests_begin(L, REQUEST_WRITE, agents->id[row], "write an agent's field");
+    lua_pushvalue(L, 2);
     lua_pushvalue(L, 3);
     agent_assign_field(L, &request, name);
     const Assignment *assignment = &drove->requests.assignments.items[request.first];

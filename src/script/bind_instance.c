@@ -82,6 +82,10 @@ int instance_members(lua_State *L) {
 
 // The column named by the value at `key`, or NULL.
 static Column *find_column(lua_State *L, const Cast *cast, int key) {
+    Drove *drove = engine_of(L);
+    const Slot *name = drove->has_slots ? slots_at(L, key) : NULL;
+    const Slot *known = name ? members_recall(&drove->members, cast->index, name) : NULL;
+    if (known) return role_column(cast->role, (int)known->integer);
     bool found = members_look_up(L, cast->index, key) == LUA_TNUMBER;
     Column *column = found ? role_column(cast->role, (int)lua_tointeger(L, -1)) : NULL;
     lua_pop(L, 1);
@@ -235,46 +239,68 @@ static int meta_order(lua_State *L) {
 
 enum { OPTIONS = 3 };
 
-static void read_identity(lua_State *L, Request *request) {
-    if (table_get_raw(L, OPTIONS, "as") != LUA_TNIL) {
-        if (lua_type(L, -1) != LUA_TSTRING || lua_rawlen(L, -1) == 0)
-            engine_raise(L, "'as' must be a name, got %s", value_describe(L, -1));
-        request->name = engine_intern(L, lua_tostring(L, -1));
-    }
-    request->sets_weigher = table_get_raw(L, OPTIONS, "weigh") != LUA_TNIL;
-    request->weigher = weigher_named(L, lua_gettop(L));
-    lua_pop(L, 2);
+static bool is_option(const char *name, const char *wanted) {
+    return name[0] == wanted[0] && strcmp(name, wanted) == 0;
 }
 
-static void read_options(lua_State *L, Request *request, const Cast *cast) {
+static void read_identity(lua_State *L, const Options *options, Request *request) {
+    for (const Option *option = options->sorted; option < options->sorted + options->count; option++) {
+        int value = option->key + 1;
+        if (is_option(option->name, "as")) {
+            if (lua_type(L, value) != LUA_TSTRING || lua_rawlen(L, value) == 0)
+                engine_raise(L, "'as' must be a name, got %s", value_describe(L, value));
+            request->name = engine_intern(L, lua_tostring(L, value));
+        } else if (is_option(option->name, "weigh")) {
+            request->sets_weigher = true;
+            request->weigher = weigher_named(L, value);
+        }
+    }
+}
+
+static void read_options(lua_State *L, Request *request, uint32_t row) {
+    const World *world = world_of(L);
     Options options;
     options_begin(L, OPTIONS, &options);
+    read_identity(L, &options, request);
+    int position = holding_find(&world->agents, &world->roles, row, request->name);
+    const Cast *held = position < 0 ? NULL : cast_held(world, row, position);
+    Module *weigher =
+        !request->sets_weigher && held && held->behaviour == request->module ? held->weigher : request->weigher;
+    const Cast *cast = casts_find(L, request->name, request->module, weigher);
     for (const char *name; (name = options_next(L, &options));) {
         const Column *column = find_column(L, cast, lua_gettop(L) - 1);
         if (column)
             requests_assign(L, request, column->name, value_for_column(L, -1, column));
-        else if (strcmp(name, "as") != 0 && strcmp(name, "weigh") != 0)
+        else if (!is_option(name, "as") && !is_option(name, "weigh"))
             refuse_name(L, cast, name, " to set");
     }
 }
 
+// A name keeps its module for as long as the store lasts, so it can be remembered as a member is.
+static Module *argument_behaviour(lua_State *L, int index) {
+    Drove *drove = engine_of(L);
+    const Slot *name = drove->has_slots ? slots_at(L, index) : NULL;
+    const Slot *known = name ? members_recall(&drove->members, drove->stores[STORE_MODULES], name) : NULL;
+    Module *module = known ? drove->modules.all.items[known->integer] : modules_named(L, argument_text(L, index));
+    if (!known) {
+        members_look_up(L, drove->stores[STORE_MODULES], index);
+        lua_pop(L, 1);
+    }
+    module_load_as(L, module, MODULE_BEHAVIOUR);
+    return module;
+}
+
 static int method_add(lua_State *L) {
-    const World *world = world_of(L);
     uint32_t row = argument_agent(L, 1);
-    Request request = requests_begin(L, REQUEST_ADD, world->agents.id[row], "add a behaviour");
-    request.module = modules_behaviour(L, argument_text(L, 2));
+    Request request = requests_begin(L, REQUEST_ADD, world_of(L)->agents.id[row], "add a behaviour");
+    request.module = argument_behaviour(L, 2);
     if (request.module->quiet) engine_raise(L, "'%s' belongs to a mod that is off", argument_text(L, 2));
     request.name = request.module->name;
     fields_check_adopt(L, request.module);
-    if (argument_options(L, OPTIONS)) {
-        read_identity(L, &request);
-        int position = holding_find(&world->agents, &world->roles, row, request.name);
-        const Cast *held = position < 0 ? NULL : cast_held(world, row, position);
-        Module *weigher =
-            !request.sets_weigher && held && held->behaviour == request.module ? held->weigher : request.weigher;
-        read_options(L, &request, casts_find(L, request.name, request.module, weigher));
-    }
-    if (requests_submit(L, &request))
+    if (argument_options(L, OPTIONS)) read_options(L, &request, row);
+    // Most callers drop the handle, and making it costs as much as all the rest.
+    bool dropped = engine_of(L)->has_slots && slots_results_wanted(L) == 0;
+    if (requests_submit(L, &request) && !dropped)
         instance_push(L, request.agent, request.name);
     else
         lua_pushnil(L);

@@ -45,7 +45,8 @@ void agent_index_members(lua_State *L); // after the fields have changed
 bool agent_find_plain_member(lua_State *L, int key, int *member);
 Value agent_read_member(const World *world, int member, uint32_t row);
 
-// Adds the assignment of the value on top to a field; raises if agents have no such field to write.
+// Adds the assignment of the value on top to the field whose key is below it; raises if agents have no such field to
+// write.
 void agent_assign_field(lua_State *L, Request *request, const char *name);
 
 void instance_push(lua_State *L, uint32_t id, Symbol name);

@@ -65,6 +65,7 @@ static void declare(lua_State *L, Cast *cast) {
         forget_part(drove, part);
         part->module = hook == HOOK_WEIGH && cast->weigher ? cast->weigher : cast->behaviour;
     }
+    cast->has_start = definition_of(L, cast->behaviour)->has_start;
     tables_before_redeclare(L, &role->sheet, columns, count);
     engine_drop(L, &cast->index);
     engine_need(L, sheet_redeclare(&role->sheet, 0, columns, count, &drove->world.symbols, definition_warn_of_reset,
@@ -126,10 +127,13 @@ static Cast *add_cast(lua_State *L, Symbol name, Module *behaviour, Module *weig
 }
 
 Cast *casts_find(lua_State *L, Symbol name, Module *behaviour, Module *weigher) {
-    Cast *cast, *found = NULL;
-    sandbox_charge(L, (int64_t)world_of(L)->roles.all.count / CASTS_A_CHARGE);
-    EACH_CAST (cast, engine_of(L)) {
-        if (cast->role->name == name && cast->behaviour == behaviour && cast->weigher == weigher) found = cast;
+    const Roles *roles = &world_of(L)->roles;
+    if (roles->all.count >= CASTS_A_CHARGE) sandbox_charge(L, (int64_t)roles->all.count / CASTS_A_CHARGE);
+    Cast *found = NULL;
+    for (size_t i = 0; !found && i < roles->all.count; i++) {
+        const Role *role = roles->all.items[i];
+        Cast *cast = role && role->name == name ? role->script : NULL;
+        if (cast && cast->behaviour == behaviour && cast->weigher == weigher) found = cast;
     }
     if (!found) found = add_cast(L, name, behaviour, weigher);
     if (!found->index) declare(L, found);

@@ -33,8 +33,9 @@ struct Cast {
     Role *role;
     Module *behaviour, *weigher;
     Part parts[HOOK_COUNT];
-    int index;  // a reference to a table from names to columns
-    int selves; // a reference to a table that keeps handles alive, by instance row
+    bool has_start; // the behaviour does
+    int index;      // a reference to a table from names to columns
+    int selves;     // a reference to a table that keeps handles alive, by instance row
 };
 
 #define EACH_CAST(cast, drove)                                                          \

@@ -77,7 +77,7 @@ static void add(lua_State *L, const Request *request, uint32_t row) {
         engine_need(L, holding_recast(agents, &world->roles, row, position, cast->role));
     }
     write_instance(L, request, cast->role, agents->held[position][row].instance);
-    calls_start(L, request->agent, request->name, fresh, weigher != old_weigher);
+    calls_start(L, request->agent, request->name, fresh && cast->has_start, weigher != old_weigher);
 }
 
 static void remove_instance(World *world, uint32_t row, Symbol name) {

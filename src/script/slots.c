@@ -20,6 +20,19 @@ static bool find_stack(lua_State *L) {
            *stack->frame + lua_gettop(L) + 1 == stack->top;
 }
 
+static int note_results_wanted(lua_State *L) {
+    *(int *)lua_touserdata(L, 1) = slots_results_wanted(L);
+    return 0;
+}
+
+static bool shows_results_wanted(lua_State *L, int wanted) {
+    int seen = wanted + 1;
+    lua_pushcfunction(L, note_results_wanted);
+    lua_pushlightuserdata(L, &seen);
+    lua_call(L, 1, wanted);
+    return seen == wanted;
+}
+
 bool slots_are_as_expected(lua_State *L) {
     int top = lua_gettop(L);
     bool ok = find_stack(L);
@@ -40,6 +53,7 @@ bool slots_are_as_expected(lua_State *L) {
     lua_rawseti(L, -2, 2);
     const Slot *array = ok ? slot_array(slots_top(L) - 1) : NULL;
     ok = array && array[1].tag == SLOT_INTEGER && array[1].integer == 7;
+    for (int wanted = LUA_MULTRET; wanted <= 2; wanted++) ok = ok && shows_results_wanted(L, wanted);
     lua_settop(L, top);
     return ok;
 }

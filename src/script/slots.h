@@ -50,6 +50,12 @@ bool slots_are_as_expected(lua_State *L);
 static inline Slot *slots_top(lua_State *L) { return ((SlotStack *)L)->top; }
 static inline Slot *slots_push(lua_State *L) { return ((SlotStack *)L)->top++; }
 
+// How many results the running function's caller takes, or LUA_MULTRET.
+static inline int slots_results_wanted(lua_State *L) {
+    enum { WANTED_IN_FRAME = 60 };
+    return *(const short *)((const char *)((SlotStack *)L)->frame + WANTED_IN_FRAME);
+}
+
 // NULL for a pseudo-index, and for an argument that was not given.
 static inline Slot *slots_at(lua_State *L, int index) {
     if (index < 0) return index > LUA_REGISTRYINDEX ? slots_top(L) + index : NULL;

@@ -225,3 +225,17 @@ test("a reload that drops steer drops its result", function()
   expect.close(a.vel, vec(40 / 60, 0))
   equal(probe.result, nil)
 end)
+
+test("add gives the instance to every caller that takes it", function()
+  world:define("idle", { steer = function() end })
+  local agent = world:spawn {}
+  agent:add("idle")
+  local function in_a_tail_call()
+    return agent:add("idle")
+  end
+  local instance, nothing = agent:add("idle")
+  assert(instance == agent:get("idle") and nothing == nil)
+  assert(in_a_tail_call() == instance and ({ agent:add("idle") })[1] == instance)
+  assert(select(2, pcall(agent.add, agent, "idle")) == instance)
+  assert(coroutine.wrap(agent.add)(agent, "idle") == instance)
+end)
