@@ -28,6 +28,8 @@ static void gather_threats(Drove *drove, const DroveVision *vision) {
 
 static void gather_view(Drove *drove, int32_t team) {
     const Agents *agents = &drove->world.agents;
+    const Column *sights = agents_column(agents, FIELD_SIGHT);
+    if (!sights->cells && sights->fallback.number == 0) return;
     for (uint32_t row = 0; row < agents->sheet.rows; row++) {
         if (!agents_row_alive(agents, row)) continue;
         Disc eye = agent_view(agents, row, team);

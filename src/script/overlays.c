@@ -55,7 +55,7 @@ DroveStatus drove_watch_routes(Drove *drove, bool on) {
 
 bool drove_route_target(Drove *drove, uint32_t agent, DroveVec *target) {
     const World *world = &drove->world;
-    if (!drove->routes.notes || !agent) return false;
+    if (!drove->routes.notes || !drove->routes.has_noted || !agent) return false;
     const RouteNote *note = &drove->routes.notes[agent % ROUTE_NOTES];
     if (note->id != agent || note->step > world->steps) return false;
     *target = (DroveVec){note->to.x, note->to.y, note->to.z};

@@ -43,29 +43,70 @@ static AgentArrays carve_arrays(void *block, size_t count) {
                          floats + count, floats + 2 * count, (int32_t *)(words + 2 * count)};
 }
 
+// Each of these copies a run of rows, which are all alive, to the arrays from `at` on.
+typedef struct Run {
+    uint32_t first, end;
+    size_t at;
+} Run;
+
 // The sources are copied to locals, since the compiler must assume that each write may have changed the world.
-static size_t copy_agents(const World *world, AgentArrays to) {
-    const Agents *agents = &world->agents;
+static void copy_motion(const World *world, Run run, AgentArrays to) {
     const Space space = world->space;
-    const Motion now = agents->now, before = agents->other;
-    const Column radii = *agents_column(agents, FIELD_RADIUS), teams = *agents_column(agents, FIELD_TEAM),
-                 colours = *agents_column(agents, FIELD_COLOUR);
-    size_t at = 0;
-    for (uint32_t row = 0, rows = (uint32_t)agents->sheet.rows; row < rows; row++) {
-        if (!agents_row_alive(agents, row)) continue;
-        const Value *colour = column_read(&colours, row);
-        Vec pos = motion_pos(&now, row);
-        to.id[at] = agents->id[row];
+    const Motion now = world->agents.now, before = world->agents.other;
+    const Vec half = vec_scale(space.size, 0.5f);
+    for (size_t row = run.first, at = run.at; row < run.end; row++, at++) {
+        Vec pos = motion_pos(&now, row), was = motion_pos(&before, row), move = vec_sub(was, pos);
+        if (fabsf(move.x) > half.x || fabsf(move.y) > half.y || fabsf(move.z) > half.z)
+            was = vec_add(pos, space_offset(&space, pos, was));
         to.pos[at] = public_vec(pos);
         to.vel[at] = public_vec(motion_vel(&now, row));
-        to.previous_pos[at] = public_vec(vec_add(pos, space_offset(&space, pos, motion_pos(&before, row))));
+        to.previous_pos[at] = public_vec(was);
         to.heading[at] = (float)now.turn[row].heading;
         to.previous_heading[at] = (float)before.turn[row].heading;
-        to.radius[at] = (float)column_read(&radii, row)->number;
-        to.team[at] = (int32_t)column_read(&teams, row)->integer;
-        to.colour[at++] = colour->type == VALUE_STRING ? symbol_entry(&world->symbols, colour->handle)->colour : 0;
     }
-    return at;
+}
+
+static DroveColour colour_of(const World *world, const Value *name) {
+    return name->type == VALUE_STRING ? symbol_entry(&world->symbols, name->handle)->colour : 0;
+}
+
+// All get the defaults, and then only a column that has been written is read.
+static void copy_fields(const World *world, Run run, AgentArrays to) {
+    const Agents *agents = &world->agents;
+    const Column radii = *agents_column(agents, FIELD_RADIUS), teams = *agents_column(agents, FIELD_TEAM),
+                 colours = *agents_column(agents, FIELD_COLOUR);
+    const float radius = (float)radii.fallback.number;
+    const int32_t team = (int32_t)teams.fallback.integer;
+    const DroveColour colour = colour_of(world, &colours.fallback);
+    const uint32_t *ids = agents->id + run.first, count = run.end - run.first;
+#pragma omp simd
+    for (size_t i = 0; i < count; i++) {
+        to.id[run.at + i] = ids[i];
+        to.radius[run.at + i] = radius;
+        to.team[run.at + i] = team;
+        to.colour[run.at + i] = colour;
+    }
+    for (uint32_t i = 0; radii.cells && i < count; i++)
+        to.radius[run.at + i] = (float)column_read(&radii, run.first + i)->number;
+    for (uint32_t i = 0; teams.cells && i < count; i++)
+        to.team[run.at + i] = (int32_t)column_read(&teams, run.first + i)->integer;
+    for (uint32_t i = 0; colours.cells && i < count; i++)
+        to.colour[run.at + i] = colour_of(world, column_read(&colours, run.first + i));
+}
+
+static size_t copy_agents(const World *world, AgentArrays to) {
+    const Agents *agents = &world->agents;
+    const uint32_t rows = (uint32_t)agents->sheet.rows;
+    Run run = {0};
+    for (; run.first < rows; run.first = run.end + 1) {
+        run.end = agents->alive == rows ? rows : run.first;
+        while (run.end < rows && agents_row_alive(agents, run.end)) run.end++;
+        if (run.end == run.first) continue;
+        copy_motion(world, run, to);
+        copy_fields(world, run, to);
+        run.at += run.end - run.first;
+    }
+    return run.at;
 }
 
 const DroveAgents *drove_agents(Drove *drove) {

@@ -273,6 +273,7 @@ static void note_target(Routes *routes, const RouteRequest *request) {
     uint32_t id = world->agents.id[request->row];
     pthread_mutex_lock(&routes->lock);
     routes->notes[id % ROUTE_NOTES] = (RouteNote){id, request->to, world->steps};
+    routes->has_noted = true;
     pthread_mutex_unlock(&routes->lock);
 }
 

@@ -250,6 +250,7 @@ void routes_clear(Routes *routes) {
     routes->debt = routes->asks.count = 0;
     routes->no_memory = false;
     if (routes->notes) memset(routes->notes, 0, ROUTE_NOTES * sizeof *routes->notes);
+    routes->has_noted = false;
 }
 
 void routes_free(Routes *routes) {

@@ -72,6 +72,7 @@ struct Routes {
     size_t plan_count, planned_posts;
     bool no_memory;       // an ask was lost
     RouteNote *notes;     // only for show; NULL unless a host watches
+    bool has_noted;       // so that a world with no routes is not searched for them
     pthread_mutex_t lock; // of the asks and the notes
 };
 

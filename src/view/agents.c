@@ -1,147 +1,103 @@
-// Places, sizes and colours each agent's dart, and leaves out those off the screen.
+// Finds the image of each agent's dart, and lays it on the canvas.
 #include "view/agents.h"
 
-#include <math.h>
-
-#include "view/dart.h"
-#include "view/theme.h"
-
-// An agent is never shown smaller than this many points across; the more crowded the screen, the lower the limit.
-#define LEAST_DIAMETER_ALONE 12.0f
-#define LEAST_DIAMETER_CROWDED 2.5f
-#define DIAMETER_PER_SPACING 0.55f
-#define MOST_DIAMETER 4096.0f // pixels
-
-// In 3D the limit holds at the pivot's depth, and shrinks with depth like any other size.
-#define LEAST_DIAMETER_IN_DEPTH 9.0f
-#define LEAST_LENGTH 0.45f // the share of its length that an agent shows when it flies at the eye
-#define MOST_HAZE 0.8f
-
-#define WAKE_SECONDS 0.4f
-#define MOST_WAKE 30.0f // points
-
-// Up to this many pixels across, every whole size has an image of its own.
+// Up to this many pixels across, every whole diameter is a size with an image of its own. Then each size is double.
 enum { MOST_EXACT_DIAMETER = 32, MOST_IMAGED_DIAMETER = 2 * DART_MOST_RADIUS };
 
-typedef struct Pose {
-    Point at;
-    unsigned heading; // in the palette
-    float diameter;
-    int wake;
-} Pose;
+_Static_assert(MOST_EXACT_DIAMETER << (DART_BOX_SIZES - 1 - MOST_EXACT_DIAMETER) == MOST_IMAGED_DIAMETER,
+               "the box holds every size");
 
-static float least_diameter(const Canvas *canvas, const Camera *camera, size_t count) {
-    float spacing = camera->zoom * sqrtf(camera->world_size.x * camera->world_size.y / (float)count);
-    float scale = canvas->screen.scale;
-    return clamp(spacing * DIAMETER_PER_SPACING, LEAST_DIAMETER_CROWDED * scale, LEAST_DIAMETER_ALONE * scale);
+static inline int diameter_of_size(int size) {
+    return size <= MOST_EXACT_DIAMETER ? size : MOST_EXACT_DIAMETER << (size - MOST_EXACT_DIAMETER);
 }
 
-static inline DroveVec blended_pos(const DroveAgents *agents, size_t i, float blend) {
-    return place_between(agents->previous_pos[i], agents->pos[i], blend);
-}
-
-// By the shorter way round.
-static inline float blended_heading(const DroveAgents *agents, size_t i, float blend) {
-    float turned = agents->heading[i] - agents->previous_heading[i];
-    if (fabsf(turned) > TAU / 2) turned = remainderf(turned, TAU);
-    return agents->heading[i] - turned * (1 - blend);
-}
-
-static inline int image_diameter(float diameter) {
+static inline int size_for(float diameter) {
     if (diameter <= MOST_EXACT_DIAMETER) return (int)(diameter + 0.5f);
-    int size = 2 * MOST_EXACT_DIAMETER;
-    while ((float)size < diameter && size < 2 * DART_MOST_RADIUS) size *= 2;
+    int size = MOST_EXACT_DIAMETER + 1;
+    while ((float)diameter_of_size(size) < diameter && size < DART_BOX_SIZES - 1) size++;
     return size;
 }
 
-// From an image that is already turned and shifted. There are many of those, so they get only half of the atlas.
-static bool draw_stamped(Canvas *canvas, Pose pose, DroveColour colour) {
-    const unsigned per_turn = PALETTE_HEADINGS / DART_TURNS;
-    Point at = {pose.at.x + 0.5f / DART_SHIFTS, pose.at.y + 0.5f / DART_SHIFTS};
-    Point whole = {floorf(at.x), floorf(at.y)};
-    Dart dart = {image_diameter(pose.diameter), pose.wake, (int)((pose.heading + per_turn / 2) / per_turn % DART_TURNS),
-                 (int)((at.x - whole.x) * DART_SHIFTS) % DART_SHIFTS,
-                 (int)((at.y - whole.y) * DART_SHIFTS) % DART_SHIFTS};
-    const AtlasImage *image = dart_find(canvas->atlas, dart);
-    if (!image && !atlas_is_half_full(canvas->atlas)) image = dart_add(canvas->atlas, dart);
-    if (image) canvas_image(canvas, image, whole, colour);
-    return image != NULL;
+void dart_box_open(DartBox *box, Canvas *canvas) {
+    box->canvas = canvas;
+    memset(box->has, 0, sizeof box->has);
 }
 
-static inline bool draw_turned(Canvas *canvas, const AgentLook *look) {
-    // Filtering blurs an image by about a pixel, so use a finer one than the screen needs.
-    Dart dart = {.diameter = image_diameter(look->diameter * 1.5f), .wake = look->wake};
-    const AtlasImage *image = dart_find(canvas->atlas, dart);
-    if (!image) image = dart_add(canvas->atlas, dart);
-    float stretch = look->diameter / (float)dart.diameter;
-    if (image)
-        canvas_image_skewed(canvas, image, look->at, point_scaled(look->forward, stretch * look->length),
-                            point_scaled(point_perp(look->forward), stretch), look->colour);
-    return image != NULL;
+// False when the atlas has no room for it.
+static bool fetch(DartBox *box, int size, int wake) {
+    Dart dart = {.diameter = diameter_of_size(size), .wake = wake};
+    const AtlasImage *image = dart_find(box->canvas->atlas, dart_code(dart));
+    if (!image) image = dart_add(box->canvas->atlas, dart);
+    if (image) box->stencils[size][wake] = stencil_of(image, (float)dart.diameter);
+    return box->has[size][wake] = image != NULL;
 }
 
-// One that has no image is a plain shape.
-void agent_draw(Canvas *canvas, const AgentLook *look) {
-    if (look->diameter <= MOST_IMAGED_DIAMETER && draw_turned(canvas, look)) return;
+static void draw_plain(Canvas *canvas, AgentLook look) {
     Point corners[4];
-    dart_outline(look->at, look->forward, look->diameter / 2, corners);
-    canvas_quad(canvas, corners, (DroveColour[]){look->colour, look->colour, look->colour, look->colour});
+    dart_outline(look.at, look.forward, look.diameter / 2, corners);
+    canvas_quad(canvas, corners, (DroveColour[]){look.colour, look.colour, look.colour, look.colour});
 }
 
-static inline int wake_of(const Canvas *canvas, float pixels_per_second, float diameter) {
-    float wake = clamp(pixels_per_second * WAKE_SECONDS, 0, MOST_WAKE * canvas->screen.scale);
-    return (int)clamp(2 * wake / diameter, 0, DART_MOST_WAKE);
+static inline __attribute__((always_inline)) void draw_turned(DartBox *box, AgentLook look) {
+    // Filtering blurs an image by about a pixel, so use a finer one than the screen needs.
+    int size = size_for(look.diameter * 1.5f);
+    if (look.diameter > MOST_IMAGED_DIAMETER || !(box->has[size][look.wake] || fetch(box, size, look.wake))) {
+        draw_plain(box->canvas, look);
+        return;
+    }
+    Point forward = point_scaled(look.forward, look.diameter);
+    stencil_draw(box->canvas, &box->stencils[size][look.wake], look.at, point_scaled(forward, look.length),
+                 point_perp(forward), look.colour);
 }
 
-static inline DroveColour colour_of(const Palette *palette, const DroveAgents *agents, size_t i, unsigned heading) {
-    return agents->colour[i] ? agents->colour[i] : palette_colour(palette, agents->team[i], heading);
+void agent_draw(DartBox *box, const AgentLook *look) { draw_turned(box, *look); }
+
+static void draw_all_turned(DartBox *box, const Looks *looks) {
+    for (size_t i = 0; i < looks->count; i++)
+        if (looks->shows[i]) draw_turned(box, agent_look(looks, i));
 }
 
-void agents_draw(Canvas *canvas, const Camera *camera, const Palette *palette, const DroveAgents *agents, float blend) {
-    if (agents->count == 0) return;
-    float least = least_diameter(canvas, camera, agents->count), most_wake = MOST_WAKE * canvas->screen.scale;
-    for (size_t i = 0; i < agents->count; i++) {
-        Pose pose = {.at = camera_to_screen(camera, blended_pos(agents, i, blend)),
-                     .diameter = clamp(2 * agents->radius[i] * camera->zoom, least, MOST_DIAMETER)};
-        if (!canvas_shows(canvas, pose.at, pose.diameter + most_wake)) continue;
+// ---- With no GPU: from images that are already turned and shifted ----
 
-        pose.heading = palette_index(blended_heading(agents, i, blend));
-        Point forward = palette->forward[pose.heading];
-        float speed = agents->vel[i].x * forward.x + agents->vel[i].y * forward.y;
-        pose.wake = wake_of(canvas, speed * camera->zoom, pose.diameter);
+static inline int in_shifts(float pixels) { return nearest_whole(pixels * DART_SHIFTS); }
+static inline float whole_pixels(int shifts) { return (float)(shifts & -DART_SHIFTS) / DART_SHIFTS; }
 
-        DroveColour colour = colour_of(palette, agents, i, pose.heading);
-        bool stamps = canvas->screen.software && pose.diameter <= MOST_EXACT_DIAMETER;
-        if (!stamps || !draw_stamped(canvas, pose, colour))
-            agent_draw(canvas, &(AgentLook){pose.at, forward, pose.diameter, 1, pose.wake, colour});
+static inline Dart stamp_for(const Looks *looks, size_t i) {
+    const unsigned per_turn = PALETTE_HEADINGS / DART_TURNS;
+    return (Dart){(int)(looks->diameter[i] + 0.5f), looks->wake[i],
+                  (int)((looks->heading[i] + per_turn / 2) / per_turn % DART_TURNS),
+                  in_shifts(looks->x[i]) & (DART_SHIFTS - 1), in_shifts(looks->y[i]) & (DART_SHIFTS - 1)};
+}
+
+// There are many such images, so they get only half of the atlas.
+static void draw_all_stamped(DartBox *box, const Looks *looks) {
+    Canvas *canvas = box->canvas;
+    uint32_t codes[MOST_LOOKS];
+    Point places[MOST_LOOKS];
+#pragma omp simd
+    for (size_t i = 0; i < looks->count; i++) {
+        codes[i] = dart_code(stamp_for(looks, i));
+        places[i].x = whole_pixels(in_shifts(looks->x[i]));
+        places[i].y = whole_pixels(in_shifts(looks->y[i]));
+    }
+    for (size_t i = 0; i < looks->count; i++) {
+        if (!looks->shows[i]) continue;
+        bool small = looks->diameter[i] <= MOST_EXACT_DIAMETER;
+        const AtlasImage *image = small ? dart_find(canvas->atlas, codes[i]) : NULL;
+        if (small && !image && !atlas_is_half_full(canvas->atlas)) image = dart_add(canvas->atlas, stamp_for(looks, i));
+        if (image)
+            stencil_stamp(canvas, image, places[i], looks->colour[i]);
+        else
+            draw_turned(box, agent_look(looks, i));
     }
 }
 
-float agents_least_radius(const Canvas *canvas, const Camera *camera, size_t count) {
-    float zoom = camera->orbit.focal_length / camera->orbit.distance, scale = canvas->screen.scale;
-    DroveVec size = camera->world_size;
-    float spacing = zoom * sqrtf(fmaxf(size.x, size.z) * fmaxf(size.y, size.z) / (float)count);
-    return clamp(spacing * DIAMETER_PER_SPACING, LEAST_DIAMETER_CROWDED * scale, LEAST_DIAMETER_IN_DEPTH * scale) /
-           zoom / 2;
-}
-
-AgentLook agent_look_in_depth(const Canvas *canvas, const Orbit *orbit, Haze haze, const Palette *palette,
-                              const DroveAgents *agents, size_t i, float blend, DroveVec pos, float radius) {
-    DroveVec vel = agents->vel[i];
-    float depth = orbit_depth(orbit, pos), zoom = orbit->focal_length / depth, speed = place_length(vel);
-    Pose pose = {.at = orbit_project(orbit, pos),
-                 .heading = palette_index(blended_heading(agents, i, blend)),
-                 .diameter = clamp(2 * radius * zoom, 1, MOST_DIAMETER)};
-    pose.wake = wake_of(canvas, speed * zoom, pose.diameter);
-
-    Point level = palette->forward[pose.heading];
-    DroveVec facing = speed > 1e-9f ? place_scaled(vel, 1 / speed) : (DroveVec){level.x, level.y, 0};
-    Point shown = orbit_project_move(orbit, pose.at, depth, facing);
-    float length = sqrtf(shown.x * shown.x + shown.y * shown.y);
-    Point forward = length > 1e-6f * zoom ? point_scaled(shown, 1 / length) : (Point){0, -1};
-
-    DroveColour colour = colour_of(palette, agents, i, pose.heading);
-    float paleness = haze_at(haze, depth);
-    colour = colour_tinged(colour, THEME_HAZE, MOST_HAZE * paleness * paleness);
-    return (AgentLook){pose.at, forward, pose.diameter, clamp(length / zoom, LEAST_LENGTH, 1), pose.wake, colour};
+void agents_draw(Canvas *canvas, const Camera *camera, const Palette *palette, const DroveAgents *agents, float blend) {
+    Sitting sitting = {camera, palette, agents, canvas->screen, blend};
+    Looks looks;
+    DartBox box;
+    dart_box_open(&box, canvas);
+    for (size_t first = 0; first < agents->count; first += MOST_LOOKS)
+        if (looks_from_above(&looks, &sitting, first))
+            (canvas->screen.software ? draw_all_stamped : draw_all_turned)(&box, &looks);
 }

@@ -2,16 +2,12 @@
 #ifndef DROVE_VIEW_AGENTS_H
 #define DROVE_VIEW_AGENTS_H
 
-#include "view/camera.h"
-#include "view/canvas.h"
-#include "view/palette.h"
-#include "view/space.h"
+#include "view/dart.h"
+#include "view/looks.h"
+#include "view/stencil.h"
 
 // `blend` runs from 0, as they were before the last step, to 1, as they are.
 void agents_draw(Canvas *canvas, const Camera *camera, const Palette *palette, const DroveAgents *agents, float blend);
-
-// In 3D: the radius, in world units, to which smaller agents are enlarged.
-float agents_least_radius(const Canvas *canvas, const Camera *camera, size_t count);
 
 // In 3D, agents are worked out in the order of their arrays, which is quick, and then drawn by depth.
 typedef struct AgentLook {
@@ -21,9 +17,25 @@ typedef struct AgentLook {
     DroveColour colour;
 } AgentLook;
 
-// Agent `i`, which is at `pos` in front of the eye, along its velocity and paled by the haze.
-AgentLook agent_look_in_depth(const Canvas *canvas, const Orbit *orbit, Haze haze, const Palette *palette,
-                              const DroveAgents *agents, size_t i, float blend, DroveVec pos, float radius);
-void agent_draw(Canvas *canvas, const AgentLook *look);
+static inline AgentLook agent_look(const Looks *looks, size_t i) {
+    return (AgentLook){{looks->x[i], looks->y[i]},
+                       {looks->forward_x[i], looks->forward_y[i]},
+                       looks->diameter[i],
+                       looks->length[i],
+                       looks->wake[i],
+                       looks->colour[i]};
+}
+
+// The darts that a frame has used so far, by size and wake.
+enum { DART_BOX_SIZES = 36 };
+
+typedef struct DartBox {
+    Canvas *canvas;
+    bool has[DART_BOX_SIZES][DART_MOST_WAKE + 1];
+    Stencil stencils[DART_BOX_SIZES][DART_MOST_WAKE + 1];
+} DartBox;
+
+void dart_box_open(DartBox *box, Canvas *canvas);
+void agent_draw(DartBox *box, const AgentLook *look);
 
 #endif

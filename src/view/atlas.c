@@ -17,17 +17,6 @@ bool atlas_is_half_full(const Atlas *atlas) {
     return atlas->shelf_y > ATLAS_SIDE / 2 || atlas->count > MOST_IMAGES / 2;
 }
 
-static size_t slot_for(const Atlas *atlas, uint64_t key) {
-    size_t slot = key * 0x9e3779b97f4a7c15u >> (64 - ATLAS_SLOT_BITS);
-    while (atlas->slots[slot].key && atlas->slots[slot].key != key) slot = (slot + 1) % ATLAS_SLOTS;
-    return slot;
-}
-
-const AtlasImage *atlas_find(const Atlas *atlas, uint64_t key) {
-    const AtlasImage *image = &atlas->slots[slot_for(atlas, key)];
-    return image->key ? image : NULL;
-}
-
 static void clear_gutter(Atlas *atlas, const AtlasImage *image) {
     for (int x = -1; x <= image->width; x++) {
         atlas_set(atlas, image, x, -1, 0);
@@ -48,7 +37,7 @@ AtlasImage *atlas_add(Atlas *atlas, uint64_t key, int width, int height) {
     }
     if (atlas->shelf_y + rows > ATLAS_SIDE) return NULL;
 
-    AtlasImage *image = &atlas->slots[slot_for(atlas, key)];
+    AtlasImage *image = &atlas->slots[atlas_slot_for(atlas, key)];
     *image =
         (AtlasImage){.key = key, .x = atlas->shelf_x + 1, .y = atlas->shelf_y + 1, .width = width, .height = height};
     clear_gutter(atlas, image);

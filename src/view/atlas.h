@@ -4,6 +4,7 @@
 #define DROVE_VIEW_ATLAS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 enum { ATLAS_SIDE = 2048, ATLAS_SLOT_BITS = 16, ATLAS_SLOTS = 1 << ATLAS_SLOT_BITS };
@@ -32,7 +33,16 @@ Atlas *atlas_create(void);
 void atlas_clear(Atlas *atlas);
 bool atlas_is_half_full(const Atlas *atlas);
 
-const AtlasImage *atlas_find(const Atlas *atlas, uint64_t key);
+static inline size_t atlas_slot_for(const Atlas *atlas, uint64_t key) {
+    size_t slot = key * 0x9e3779b97f4a7c15u >> (64 - ATLAS_SLOT_BITS);
+    while (atlas->slots[slot].key != key && atlas->slots[slot].key) slot = (slot + 1) % ATLAS_SLOTS;
+    return slot;
+}
+
+static inline const AtlasImage *atlas_find(const Atlas *atlas, uint64_t key) {
+    const AtlasImage *image = &atlas->slots[atlas_slot_for(atlas, key)];
+    return image->key == key ? image : NULL;
+}
 
 // A new image, whose every pixel the caller then sets, or NULL when there is no room. Filtering reads one pixel
 // past an image, so a clear gutter surrounds it.

@@ -1,12 +1,11 @@
 // Collects quads, and batches them.
 #include "view/canvas.h"
 
-#include <SDL_endian.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "view/room.h"
+#include "view/stencil.h"
 
 // A scene that needs more than half of the atlas in every frame must not redraw it in every frame.
 enum { LEAST_FRAMES_BETWEEN_CLEARS = 30 };
@@ -43,33 +42,20 @@ static bool add_batch(Canvas *canvas, bool textured) {
     return true;
 }
 
-static inline bool continues_batch(const Canvas *canvas, bool textured) {
-    return canvas->batch_count && canvas->batches[canvas->batch_count - 1].textured == textured;
-}
-
-static __attribute__((noinline)) bool make_room(Canvas *canvas, bool textured) {
-    Quad *quads = room_for(canvas->quads, &canvas->quad_capacity, canvas->quad_count + 1, sizeof *quads);
+bool canvas_make_room(Canvas *canvas, bool textured) {
+    Quad *quads = room_for(canvas->quads, &canvas->quad_capacity, canvas->quad_count + QUADS_AHEAD + 1, sizeof *quads);
     if (!quads) return false;
     canvas->quads = quads;
-    return continues_batch(canvas, textured) || add_batch(canvas, textured);
-}
-
-static inline Quad *add_quad(Canvas *canvas, bool textured) {
-    bool has_room = canvas->quad_count < canvas->quad_capacity && continues_batch(canvas, textured);
-    if (!has_room && !make_room(canvas, textured)) return NULL;
-    canvas->batches[canvas->batch_count - 1].count++;
-    return &canvas->quads[canvas->quad_count++];
+    return canvas_continues_batch(canvas, textured) || add_batch(canvas, textured);
 }
 
 static inline SDL_Vertex vertex(Point at, DroveColour colour, int atlas_x, int atlas_y) {
-    SDL_Color tint;
-    Uint32 red_first = SDL_SwapBE32(colour);
-    memcpy(&tint, &red_first, sizeof tint);
-    return (SDL_Vertex){{at.x, at.y}, tint, {(float)atlas_x / ATLAS_SIDE, (float)atlas_y / ATLAS_SIDE}};
+    return (SDL_Vertex){
+        {at.x, at.y}, colour_for_sdl(colour), {(float)atlas_x / ATLAS_SIDE, (float)atlas_y / ATLAS_SIDE}};
 }
 
 void canvas_quad(Canvas *canvas, const Point corners[4], const DroveColour colours[4]) {
-    Quad *quad = add_quad(canvas, false);
+    Quad *quad = canvas_add_quad(canvas, false);
     for (int i = 0; quad && i < 4; i++) quad->corners[i] = vertex(corners[i], colours[i], 0, 0);
 }
 
@@ -135,31 +121,22 @@ void canvas_clip(Canvas *canvas, size_t first, Rect rect) {
     }
 }
 
-// A crowd is a hundred thousand of these, so the image is read before the first write, which might alias it.
-static inline __attribute__((always_inline)) void add_image(Canvas *canvas, AtlasImage image, const Point corners[4],
-                                                            DroveColour colour) {
-    Quad *quad = add_quad(canvas, true);
-    if (!quad) return;
-    int right = image.x + image.width, bottom = image.y + image.height;
-    quad->corners[0] = vertex(corners[0], colour, image.x, image.y);
-    quad->corners[1] = vertex(corners[1], colour, right, image.y);
-    quad->corners[2] = vertex(corners[2], colour, right, bottom);
-    quad->corners[3] = vertex(corners[3], colour, image.x, bottom);
-}
-
 void canvas_image_over(Canvas *canvas, const AtlasImage *image, const Point corners[4], DroveColour colour) {
-    add_image(canvas, *image, corners, colour);
+    int left = image->x, top = image->y, right = left + image->width, bottom = top + image->height;
+    Quad *quad = canvas_add_quad(canvas, true);
+    if (!quad) return;
+    quad->corners[0] = vertex(corners[0], colour, left, top);
+    quad->corners[1] = vertex(corners[1], colour, right, top);
+    quad->corners[2] = vertex(corners[2], colour, right, bottom);
+    quad->corners[3] = vertex(corners[3], colour, left, bottom);
 }
 
 void canvas_image_skewed(Canvas *canvas, const AtlasImage *image, Point at, Point across, Point down,
                          DroveColour colour) {
-    Point top_left = point_along(point_along(at, across, image->left), down, image->top);
-    Point top_right = point_along(top_left, across, image->width);
-    Point corners[] = {top_left, top_right, point_along(top_right, down, image->height),
-                       point_along(top_left, down, image->height)};
-    add_image(canvas, *image, corners, colour);
+    Stencil stencil = stencil_of(image, 1);
+    stencil_draw(canvas, &stencil, at, across, down, colour);
 }
 
 void canvas_image(Canvas *canvas, const AtlasImage *image, Point at, DroveColour colour) {
-    canvas_image_skewed(canvas, image, at, (Point){1, 0}, (Point){0, 1}, colour);
+    stencil_stamp(canvas, image, at, colour);
 }

@@ -2,7 +2,9 @@
 #ifndef DROVE_VIEW_CANVAS_H
 #define DROVE_VIEW_CANVAS_H
 
+#include <SDL_endian.h>
 #include <SDL_render.h>
+#include <string.h>
 
 #include "drove.h"
 #include "view/atlas.h"
@@ -46,9 +48,33 @@ void canvas_begin(Canvas *canvas, Screen screen);
 float canvas_pixels(const Canvas *canvas, float points);
 
 // Whether anything within `reach` of the point could show. Never for NaN.
+static inline bool screen_shows(Screen screen, float x, float y, float reach) {
+    return (x >= -reach) & (y >= -reach) & (x <= (float)screen.width + reach) & (y <= (float)screen.height + reach);
+}
+
 static inline bool canvas_shows(const Canvas *canvas, Point at, float reach) {
-    return at.x >= -reach && at.y >= -reach && at.x <= (float)canvas->screen.width + reach &&
-           at.y <= (float)canvas->screen.height + reach;
+    return screen_shows(canvas->screen, at.x, at.y, reach);
+}
+
+static inline bool canvas_continues_batch(const Canvas *canvas, bool textured) {
+    return canvas->batch_count && canvas->batches[canvas->batch_count - 1].textured == textured;
+}
+
+enum { QUADS_AHEAD = 24 }; // room is kept for so many more
+
+bool canvas_make_room(Canvas *canvas, bool textured);
+
+// A quad for the caller to set, or NULL when memory ran out.
+static inline Quad *canvas_add_quad(Canvas *canvas, bool textured) {
+    bool has_room =
+        canvas->quad_count + QUADS_AHEAD < canvas->quad_capacity && canvas_continues_batch(canvas, textured);
+    if (__builtin_expect(!has_room, 0) && !canvas_make_room(canvas, textured)) return NULL;
+    canvas->batches[canvas->batch_count - 1].count++;
+    Quad *quad = &canvas->quads[canvas->quad_count++];
+    // A crowd's quads outgrow the cache. Each is longer than a line of it.
+    __builtin_prefetch(quad[QUADS_AHEAD].corners, 1);
+    __builtin_prefetch(quad[QUADS_AHEAD].corners + 2, 1);
+    return quad;
 }
 
 void canvas_quad(Canvas *canvas, const Point corners[4], const DroveColour colours[4]);
@@ -72,8 +98,15 @@ void canvas_image_over(Canvas *canvas, const AtlasImage *image, const Point corn
 void canvas_image_skewed(Canvas *canvas, const AtlasImage *image, Point at, Point across, Point down,
                          DroveColour colour);
 
+static inline SDL_Color colour_for_sdl(DroveColour colour) {
+    SDL_Color tint;
+    Uint32 red_first = SDL_SwapBE32(colour);
+    memcpy(&tint, &red_first, sizeof tint);
+    return tint;
+}
+
 static inline DroveColour colour_mixed(DroveColour from, DroveColour to, float share) {
-    uint32_t part = (uint32_t)(clamp(share, 0, 1) * 256 + 0.5f), rest = 256 - part;
+    uint32_t part = (uint32_t)(int)(clamp(share, 0, 1) * 256 + 0.5f), rest = 256 - part;
     uint32_t odd = (from >> 8 & 0xff00ff) * rest + (to >> 8 & 0xff00ff) * part + 0x800080;
     uint32_t even = (from & 0xff00ff) * rest + (to & 0xff00ff) * part + 0x800080;
     return (odd & 0xff00ff00) | (even >> 8 & 0xff00ff);

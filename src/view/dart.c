@@ -18,13 +18,6 @@ void dart_outline(Point centre, Point forward, float radius, Point corners[4]) {
             point_along(point_along(centre, forward, shape[i].x * radius), point_perp(forward), shape[i].y * radius);
 }
 
-static uint64_t key_of(Dart dart) {
-    int shift = dart.shift_y * DART_SHIFTS + dart.shift_x;
-    return atlas_key(ATLAS_DART, (uint64_t)dart.diameter << 24 | dart.wake << 16 | dart.turn << 8 | shift);
-}
-
-const AtlasImage *dart_find(const Atlas *atlas, Dart dart) { return atlas_find(atlas, key_of(dart)); }
-
 // How much of the pixel at `at` lies on the inner side of the edge from a to b.
 static float edge_cover(Point at, Point a, Point b) {
     float dx = b.x - a.x, dy = b.y - a.y;
@@ -65,7 +58,7 @@ const AtlasImage *dart_add(Atlas *atlas, Dart dart) {
     Point forward = {cosf(angle), sinf(angle)};
     Point centre = {(float)dart.shift_x / DART_SHIFTS, (float)dart.shift_y / DART_SHIFTS};
     Rect bounds = bounds_of(dart, centre, forward);
-    AtlasImage *image = atlas_add(atlas, key_of(dart), (int)bounds.width, (int)bounds.height);
+    AtlasImage *image = atlas_add(atlas, atlas_key(ATLAS_DART, dart_code(dart)), (int)bounds.width, (int)bounds.height);
     if (!image) return NULL;
     image->left = (int16_t)bounds.x;
     image->top = (int16_t)bounds.y;

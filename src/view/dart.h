@@ -17,8 +17,16 @@ typedef struct Dart {
 // Its nose, one wing tip, the notch of its tail and the other wing tip.
 void dart_outline(Point centre, Point forward, float radius, Point corners[4]);
 
+// All of it in one number.
+static inline uint32_t dart_code(Dart dart) {
+    int shift = dart.shift_y * DART_SHIFTS + dart.shift_x;
+    return (uint32_t)(dart.diameter << 16 | dart.wake << 12 | dart.turn << 4 | shift);
+}
+
 // These give NULL when the atlas lacks it, and when it has no room for it.
-const AtlasImage *dart_find(const Atlas *atlas, Dart dart);
+static inline const AtlasImage *dart_find(const Atlas *atlas, uint32_t code) {
+    return atlas_find(atlas, atlas_key(ATLAS_DART, code));
+}
 const AtlasImage *dart_add(Atlas *atlas, Dart dart);
 
 #endif

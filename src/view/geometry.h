@@ -3,6 +3,7 @@
 #define DROVE_VIEW_GEOMETRY_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #define TAU 6.28318530717958647692f
 
@@ -19,6 +20,16 @@ static inline float clamp(float value, float low, float high) {
     return value > low ? (value < high ? value : high) : low;
 }
 
+// Adding this much leaves no bits for a fraction, which is quicker than a cast that is safe. NaN, and values beyond
+// four million, give some number.
+static inline int nearest_whole(float value) {
+    union {
+        float value;
+        uint32_t bits;
+    } sum = {value + 0x1.8p23f};
+    return (int)(sum.bits & 0x7fffff) - 0x400000;
+}
+
 static inline Point point_along(Point from, Point direction, float distance) {
     return (Point){from.x + direction.x * distance, from.y + direction.y * distance};
 }
@@ -31,7 +42,8 @@ static inline Rect rect_grown(Rect rect, float margin) {
 }
 
 static inline bool rect_holds(Rect rect, Point point) {
-    return point.x >= rect.x && point.y >= rect.y && point.x < rect.x + rect.width && point.y < rect.y + rect.height;
+    return (point.x >= rect.x) & (point.y >= rect.y) & (point.x < rect.x + rect.width) &
+           (point.y < rect.y + rect.height);
 }
 
 #endif

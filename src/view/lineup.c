@@ -8,7 +8,10 @@
 
 #define LEAST_LARGE_BOX 24.0f // pixels; a wrong order beside a smaller one hardly shows
 
-enum { MOST_SOLID_PASSES = 4, DIGIT_BITS = 11, DIGITS = 3, DIGIT_VALUES = 1 << DIGIT_BITS };
+// The sort sees only the first bits of a rank, which tell apart any two that differ by this share.
+#define RANK_STEP 1e-4f
+
+enum { MOST_SOLID_PASSES = 4, DIGIT_BITS = 11, DIGITS = 2, DIGIT_VALUES = 1 << DIGIT_BITS };
 
 void lineup_release(Lineup *lineup) {
     free(lineup->solids);
@@ -71,10 +74,11 @@ static bool is_large_box(const Body *body) {
 }
 
 static bool push_behind(Body *far, const Body *near, DroveVec eye) {
-    if (far->rank > near->rank || !is_clear_of(near->extent, far->extent, eye) ||
+    float behind = near->rank + fabsf(near->rank) * 3 * RANK_STEP; // leaves ranks between them for agents
+    if (far->rank >= behind || !is_clear_of(near->extent, far->extent, eye) ||
         is_clear_of(far->extent, near->extent, eye))
         return false;
-    far->rank = near->rank + fabsf(near->rank) * 1e-5f; // leaves ranks between them for agents
+    far->rank = behind;
     return true;
 }
 
@@ -96,12 +100,11 @@ static int farther_first(const void *left, const void *right) {
     return (a->index > b->index) - (a->index < b->index);
 }
 
-// The key grows as the rank falls.
-static inline void add_turn(Lineup *lineup, float rank) {
+// The key grows as the rank falls. A rank is below 0 only for a sphere that holds the eye, and so is not drawn.
+static inline LineupTurn turn_of(float rank, size_t index) {
     uint32_t bits;
     memcpy(&bits, &rank, sizeof bits);
-    lineup->turns[lineup->count] = (LineupTurn){bits >> 31 ? bits : ~bits & 0x7fffffff, (uint32_t)lineup->count};
-    lineup->count++;
+    return (LineupTurn){(~bits & 0x7fffffff) >> (31 - DIGITS * DIGIT_BITS), (uint32_t)index};
 }
 
 static bool make_room(Lineup *lineup, size_t agents) {
@@ -123,8 +126,9 @@ bool lineup_expect_agents(Lineup *lineup, const Orbit *orbit, size_t count) {
     lineup->has_large_box = false;
     for (size_t i = 0; i < lineup->solid_count; i++) {
         lineup->has_large_box |= is_large_box(&lineup->solids[i]);
-        add_turn(lineup, lineup->solids[i].rank);
+        lineup->turns[i] = turn_of(lineup->solids[i].rank, i);
     }
+    lineup->count = lineup->solid_count;
     return true;
 }
 
@@ -133,22 +137,25 @@ static float rank_among_boxes(const Lineup *lineup, DroveVec eye, DroveVec pos, 
     for (const Body *box = lineup->solids; box < lineup->solids + lineup->solid_count; box++) {
         if (!is_large_box(box) || !overlap(cover, box->cover)) continue;
         bool in_front = is_clear_of((Extent){pos, pos}, box->extent, eye);
-        if (in_front ? rank >= box->rank : rank <= box->rank)
-            rank = nextafterf(box->rank, in_front ? -INFINITY : INFINITY);
+        float limit = box->rank * (in_front ? 1 - RANK_STEP : 1 + RANK_STEP);
+        if (in_front ? rank > limit : rank < limit) rank = limit;
     }
     return rank;
 }
 
-AgentLook *lineup_add_agent(Lineup *lineup, const Canvas *canvas, const Orbit *orbit, DroveVec pos, float reach) {
-    float depth = orbit_depth(orbit, pos);
-    if (!(depth >= orbit->near)) return NULL;
-    Point at = orbit_project(orbit, pos);
-    DroveVec offset = place_minus(pos, orbit->eye);
-    Rect cover = rect_grown((Rect){at.x, at.y, 0, 0}, reach * (orbit->focal_length / depth));
-    float rank = place_dot(offset, offset);
-    if (!overlap(cover, whole_screen(canvas)) || !isfinite(rank)) return NULL;
-    add_turn(lineup, lineup->has_large_box ? rank_among_boxes(lineup, orbit->eye, pos, cover, rank) : rank);
-    return &lineup->agents[lineup->count - 1 - lineup->solid_count];
+void lineup_add_agents(Lineup *lineup, const Sitting *sitting, const Looks *looks) {
+    size_t count = lineup->count;
+    for (size_t i = 0; i < looks->count; i++) {
+        if (!looks->shows[i]) continue;
+        float rank = looks->rank[i];
+        if (lineup->has_large_box)
+            rank = rank_among_boxes(lineup, sitting->camera->orbit.eye, sitting_pos(sitting, looks->first + i),
+                                    rect_grown((Rect){looks->x[i], looks->y[i], 0, 0}, looks->reach[i]), rank);
+        lineup->agents[count - lineup->solid_count] = agent_look(looks, i);
+        lineup->turns[count] = turn_of(rank, count);
+        count++;
+    }
+    lineup->count = count;
 }
 
 static inline uint32_t digit_of(LineupTurn turn, int digit) {
@@ -158,14 +165,10 @@ static inline uint32_t digit_of(LineupTurn turn, int digit) {
 // A radix sort, which keeps ties in the order added.
 void lineup_sort(Lineup *lineup) {
     size_t count = lineup->count;
-    for (int digit = 0; digit < DIGITS; digit++) {
-        LineupTurn *from = lineup->turns, *to = lineup->spare;
-        uint32_t starts[DIGIT_VALUES + 1] = {0};
-        for (size_t i = 0; i < count; i++) starts[digit_of(from[i], digit) + 1]++;
-        for (int value = 1; value < DIGIT_VALUES; value++) starts[value] += starts[value - 1];
-        for (size_t i = 0; i < count; i++) to[starts[digit_of(from[i], digit)]++] = from[i];
-        size_t capacity = lineup->turn_capacity;
-        lineup->turns = to, lineup->turn_capacity = lineup->spare_capacity;
-        lineup->spare = from, lineup->spare_capacity = capacity;
-    }
+    LineupTurn *turns = lineup->turns, *spare = lineup->spare;
+    uint32_t low[DIGIT_VALUES + 1] = {0}, high[DIGIT_VALUES + 1] = {0};
+    for (size_t i = 0; i < count; i++) low[digit_of(turns[i], 0) + 1]++, high[digit_of(turns[i], 1) + 1]++;
+    for (int value = 1; value < DIGIT_VALUES; value++) low[value] += low[value - 1], high[value] += high[value - 1];
+    for (size_t i = 0; i < count; i++) spare[low[digit_of(turns[i], 0)]++] = turns[i];
+    for (size_t i = 0; i < count; i++) turns[high[digit_of(spare[i], 1)]++] = spare[i];
 }

@@ -37,9 +37,7 @@ void lineup_add_solid(Lineup *lineup, const Canvas *canvas, const Orbit *orbit, 
 
 // Orders the solids, and makes room for so many agents. False when memory ran out: then add none.
 bool lineup_expect_agents(Lineup *lineup, const Orbit *orbit, size_t count);
-
-// Where the caller is to put its look, or NULL when it does not show.
-AgentLook *lineup_add_agent(Lineup *lineup, const Canvas *canvas, const Orbit *orbit, DroveVec pos, float reach);
+void lineup_add_agents(Lineup *lineup, const Sitting *sitting, const Looks *looks);
 
 // Puts the turns in order, far to near.
 void lineup_sort(Lineup *lineup);

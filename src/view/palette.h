@@ -17,8 +17,7 @@ void palette_init(Palette *palette);
 
 // The nearest entry to a heading in radians.
 static inline unsigned palette_index(float heading) {
-    float entries = clamp(heading * (PALETTE_HEADINGS / TAU), -1e9f, 1e9f);
-    return (unsigned)(int)(entries + (entries < 0 ? -0.5f : 0.5f)) % PALETTE_HEADINGS;
+    return (unsigned)nearest_whole(heading * (PALETTE_HEADINGS / TAU)) % PALETTE_HEADINGS;
 }
 
 static inline DroveColour palette_colour(const Palette *palette, int32_t team, unsigned index) {

@@ -8,20 +8,19 @@
 static inline bool sample_holds(uint32_t id, float share) {
     id = (id ^ id >> 16) * 0x45d9f3bu;
     id = (id ^ id >> 16) * 0x45d9f3bu;
-    return (float)(id >> 8) < share * (float)(1 << 24);
+    return (float)(int32_t)(id >> 8) < share * (float)(1 << 24);
+}
+
+static inline Rect sample_area(const Camera *camera) {
+    return rect_grown(camera->viewport, camera->viewport.height / 8);
 }
 
 // Whether a place is in the viewport or just outside it. With no camera, all are.
 static inline bool sample_in_view(const Camera *camera, DroveVec pos) {
-    return !camera ||
-           rect_holds(rect_grown(camera->viewport, camera->viewport.height / 8), camera_to_screen(camera, pos));
+    return !camera || rect_holds(sample_area(camera), camera_to_screen(camera, pos));
 }
 
 // The share that leaves about `most` of the agents in view.
-static inline float sample_share(const Camera *camera, const DroveAgents *agents, size_t most) {
-    size_t seen = 0;
-    for (size_t i = 0; agents->count > most && i < agents->count; i++) seen += sample_in_view(camera, agents->pos[i]);
-    return seen > most ? (float)most / (float)seen : 1;
-}
+float sample_share(const Camera *camera, const DroveAgents *agents, size_t most);
 
 #endif

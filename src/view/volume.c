@@ -3,10 +3,9 @@
 
 #include "view/agents.h"
 #include "view/obstacles.h"
+#include "view/sample.h"
 #include "view/solids.h"
 #include "view/stage.h"
-
-#define AGENT_REACH 3.0f // how far a dart and the plain part of its wake reach, in radii
 
 // More shadows than this would only darken the whole floor, so in a larger crowd only some agents cast one.
 enum { MOST_SHADOWS = 4000 };
@@ -26,31 +25,35 @@ static void line_up_solids(Canvas *canvas, const Camera *camera, Lineup *lineup,
     }
 }
 
-static void line_up_agents(Canvas *canvas, const Camera *camera, const Palette *palette, Lineup *lineup,
-                           const Moment *moment) {
-    const DroveAgents *agents = &moment->agents;
-    if (!lineup_expect_agents(lineup, &camera->orbit, agents->count)) return;
-    float least = agents_least_radius(canvas, camera, agents->count);
-    uint32_t every = (uint32_t)(agents->count / MOST_SHADOWS + 1);
-    Haze haze = space_haze_of(camera);
-    for (size_t i = 0; i < agents->count; i++) {
-        DroveVec pos = place_between(agents->previous_pos[i], agents->pos[i], moment->blend);
-        float radius = agents->radius[i] > least ? agents->radius[i] : least;
-        if (every == 1 || agents->id[i] % every == 0) stage_agent_shadow(canvas, camera, pos, radius);
-        AgentLook *look = lineup_add_agent(lineup, canvas, &camera->orbit, pos, radius * AGENT_REACH);
-        if (look)
-            *look = agent_look_in_depth(canvas, &camera->orbit, haze, palette, agents, i, moment->blend, pos, radius);
+static void cast_shadows(Canvas *canvas, const Sitting *sitting, size_t first, size_t end) {
+    const DroveAgents *agents = sitting->agents;
+    float least = looks_least_radius(sitting);
+    float share = MOST_SHADOWS / (float)agents->count;
+    for (size_t i = first; i < end; i++)
+        if (share >= 1 || sample_holds(agents->id[i], share))
+            stage_agent_shadow(canvas, sitting->camera, sitting_pos(sitting, i),
+                               agents->radius[i] > least ? agents->radius[i] : least);
+}
+
+static void line_up_agents(Canvas *canvas, Lineup *lineup, const Sitting *sitting) {
+    if (!lineup_expect_agents(lineup, &sitting->camera->orbit, sitting->agents->count)) return;
+    Looks looks;
+    for (size_t first = 0; first < sitting->agents->count; first += MOST_LOOKS) {
+        if (looks_in_depth(&looks, sitting, first)) lineup_add_agents(lineup, sitting, &looks);
+        cast_shadows(canvas, sitting, first, first + looks.count);
     }
 }
 
 static void draw_in_turn(Canvas *canvas, const Camera *camera, const Lineup *lineup, const Moment *moment) {
     size_t solids = lineup->solid_count;
+    DartBox darts;
+    dart_box_open(&darts, canvas);
     for (size_t i = 0; i < lineup->count; i++) {
         size_t index = lineup->turns[i].index;
         if (i + LOOK_AHEAD < lineup->count && lineup->turns[i + LOOK_AHEAD].index >= solids)
             __builtin_prefetch(&lineup->agents[lineup->turns[i + LOOK_AHEAD].index - solids]);
         if (index >= solids) {
-            agent_draw(canvas, &lineup->agents[index - solids]);
+            agent_draw(&darts, &lineup->agents[index - solids]);
             continue;
         }
         const Body *body = &lineup->solids[index];
@@ -60,10 +63,11 @@ static void draw_in_turn(Canvas *canvas, const Camera *camera, const Lineup *lin
 }
 
 void volume_draw(Canvas *canvas, const Camera *camera, const Palette *palette, Lineup *lineup, const Moment *moment) {
+    Sitting sitting = {camera, palette, &moment->agents, canvas->screen, moment->blend};
     stage_draw(canvas, camera, moment->world.edges);
     lineup_begin(lineup);
     line_up_solids(canvas, camera, lineup, moment);
-    line_up_agents(canvas, camera, palette, lineup, moment);
+    line_up_agents(canvas, lineup, &sitting);
     lineup_sort(lineup);
     draw_in_turn(canvas, camera, lineup, moment);
     stage_draw_front(canvas, camera, moment->world.edges);

@@ -147,18 +147,17 @@ static void draw_grids(const Sketch *sketch) {
 // From the back to the front.
 static const struct {
     Overlay overlay;
-    bool needs_agents;
     void (*draw)(const Sketch *sketch);
 } LAYERS[] = {
-    {OVERLAY_GRIDS, false, draw_grids},
-    {OVERLAY_SEARCH_GRID, false, draw_search_grid},
-    {OVERLAY_FOG, false, draw_fog},
-    {OVERLAY_THREATS, false, draw_threats},
-    {OVERLAY_FLOW, true, draw_flow},
-    {OVERLAY_TRAILS, true, draw_trails},
-    {OVERLAY_PATHS, true, draw_paths},
-    {OVERLAY_VELOCITIES, true, draw_velocities},
-    {OVERLAY_ANNOTATIONS, true, note_annotations},
+    {OVERLAY_GRIDS, draw_grids},
+    {OVERLAY_SEARCH_GRID, draw_search_grid},
+    {OVERLAY_FOG, draw_fog},
+    {OVERLAY_THREATS, draw_threats},
+    {OVERLAY_FLOW, draw_flow},
+    {OVERLAY_TRAILS, draw_trails},
+    {OVERLAY_PATHS, draw_paths},
+    {OVERLAY_VELOCITIES, draw_velocities},
+    {OVERLAY_ANNOTATIONS, note_annotations},
 };
 
 static void draw_on_world(Workbench *bench) {
@@ -169,16 +168,12 @@ static void draw_on_world(Workbench *bench) {
                      .canvas = &view->canvas,
                      .camera = &view->camera,
                      .world = *drove_info(bench->drove),
+                     .agents = view->agents,
                      .blend = (float)view->clock.blend};
-    for (size_t i = 0; i < sizeof LAYERS / sizeof *LAYERS; i++) {
-        if (!overlays->on[sketch.overlay = LAYERS[i].overlay]) continue;
-        if (LAYERS[i].needs_agents && !sketch.agents) {
-            if (!(sketch.agents = drove_agents(bench->drove))) return;
-            if (overlays->on[OVERLAY_PATHS] || overlays->on[OVERLAY_FLOW])
-                travel_survey(&overlays->travel, bench->drove, sketch.agents);
-        }
-        LAYERS[i].draw(&sketch);
-    }
+    if (overlays->on[OVERLAY_PATHS] || overlays->on[OVERLAY_FLOW])
+        travel_survey(&overlays->travel, bench->drove, sketch.agents);
+    for (size_t i = 0; i < sizeof LAYERS / sizeof *LAYERS; i++)
+        if (overlays->on[sketch.overlay = LAYERS[i].overlay]) LAYERS[i].draw(&sketch);
 }
 
 static void keep_trails(Workbench *bench, Overlays *overlays) {

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "view/raster.h"
 #include "workbench/overlays.h"
 
 #define EDITED "behaviours/push.lua"
@@ -69,7 +70,8 @@ static double time_step(Drove *drove) {
 
 // Steps and frames take turns, as in the window, so that neither finds the cache as it left it.
 static void time_frames(Workbench *bench, const char *world, const char *look, bool software) {
-    double steps[ROUNDS], frames[ROUNDS];
+    static uint32_t pixels[THEME_WINDOW_WIDTH * THEME_WINDOW_HEIGHT];
+    double steps[ROUNDS], frames[ROUNDS], paints[ROUNDS];
     for (int round = 0; round < ROUNDS; round++) {
         WORKBENCH_TELL_TOOLS(bench, before_steps);
         steps[round] = time_step(bench->drove);
@@ -78,9 +80,13 @@ static void time_frames(Workbench *bench, const char *world, const char *look, b
         double began = clock_now();
         workbench_compose(bench, (Screen){THEME_WINDOW_WIDTH, THEME_WINDOW_HEIGHT, 1, software});
         frames[round] = clock_now() - began;
+        if (software) raster_paint(&bench->view->canvas, pixels, THEME_WINDOW_WIDTH);
+        paints[round] = clock_now() - began - frames[round];
     }
     double step = median(steps, ROUNDS), frame = median(frames, ROUNDS);
-    printf("%-3s%-28s%9zu%10.2f%10.2f%12.2f\n", world, look, bench->view->canvas.quad_count, frame, step, frame / step);
+    printf("%-3s%-28s%9zu%10.2f%10.2f%12.2f", world, look, bench->view->canvas.quad_count, frame, step, frame / step);
+    if (software) printf("%11.2f", median(paints, ROUNDS));
+    putchar('\n');
 }
 
 static void bench_frames_of(const char *world, const char *setting) {
@@ -106,7 +112,8 @@ static void bench_frames_of(const char *world, const char *setting) {
 }
 
 static void bench_frames(void) {
-    printf("%-31s%9s%10s%10s%12s\n", "100,000 agents, 2 threads", "quads", "frame, ms", "step, ms", "frame/step");
+    printf("%-31s%9s%10s%10s%12s%11s\n", "100,000 agents, 2 threads", "quads", "frame, ms", "step, ms", "frame/step",
+           "paint, ms");
     bench_frames_of("2D", "cube=false");
     bench_frames_of("3D", "cube=true");
 }
