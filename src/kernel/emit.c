@@ -232,7 +232,7 @@ static void release_registers(Emitter *e, int time) {
 // ---- Code ----
 
 static Execute *code_for(const Emitter *e, Op op) {
-    if (scratch_code(op)) return scratch_code(op);
+    if (scratch_code(op, e->kernel->world->width)) return scratch_code(op, e->kernel->world->width);
     switch (op) {
     case OP_LOOP: return run_loop;
     case OP_NEIGHBOURS: return run_neighbours;

@@ -324,6 +324,9 @@ void loop_test_iterator(Compiler *c, const Bytecode *code, int head) {
     State *again = path_branch(c, negated(c, c->state->variables[first + FOR_VARIABLES].part[IS_NIL]), head);
     if (!again) return;
     term_rule_out(&again->variables[first + FOR_VARIABLES], 1 << IS_NIL);
+    const Term *iterator = &again->variables[first];
+    if (code[-1].c > 1 && (iterates_as(iterator, OBJECT_IPAIRS) || iterates_as(iterator, OBJECT_PAIRS)))
+        term_rule_out(&again->variables[first + FOR_VARIABLES + 1], 1 << IS_NIL);
     again->variables[first + FOR_CONTROL] = again->variables[first + FOR_VARIABLES];
 }
 

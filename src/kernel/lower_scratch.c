@@ -1,7 +1,7 @@
 // Reading and writing a local table that lies in scratch memory. Its shape says which types to expect.
 #include "kernel/shapes.h"
 
-enum { LOOK_BACK = 300, FIRST_CAPACITY = 5, FIRST_CAPACITY_TO_GROW = 23 };
+enum { LOOK_BACK = 300, ROOM_TO_GROW = 27 };
 
 static bool is_wide(Op op) { return op == OP_SCRATCH_NUMBER || op == OP_SCRATCH_ADDRESS || op == OP_SCRATCH_LENGTH; }
 static bool only_reads(Op op) { return op >= OP_SCRATCH_WORD && op <= OP_SCRATCH_FIND; }
@@ -33,10 +33,16 @@ TableShape *scratch_shape_with_header(Compiler *c, const Term *table) {
     return shape_of(table);
 }
 
+// A list that starts with a few items and is then indexed as it runs is more often a tally than one that will grow.
+static uint32_t first_room(const TableShape *shape) {
+    return shape->room > 3 || !shape->grows ? shape->room | 1 : ROOM_TO_GROW;
+}
+
 Term scratch_new(Compiler *c, TableShape *shape) {
     int size = first_field(shape) + (int)shape->fields.count;
     Term table = term_object(&shape->object);
-    table.part[PLACE] = scratch_op(c, OP_SCRATCH_NEW, size ? size : 1, NULL, 0);
+    Node room = handle(c, !shape->has_header ? 0 : first_room(shape));
+    table.part[PLACE] = scratch_op(c, OP_SCRATCH_NEW, size ? size : 1, &room, 1);
     c->kernel->uses_scratch = true;
     return table;
 }
@@ -151,15 +157,15 @@ static void value_operands(Compiler *c, Node *operands, const Term *table, Slot 
 }
 
 // Whether a number is whole is left until it runs.
-static Term key_operands(Compiler *c, Node operands[3], const Term *given) {
+static Term key_operands(Compiler *c, Node operands[KEY_OPERANDS], const Term *given) {
     enum { UNFIT = 1 << IS_VEC | 1 << IS_OBSTACLE | 1 << IS_TABLE | 1 << IS_OBJECT };
     Term key = *given;
     for (TermPart type = 0; type < TYPE_MASKS; type++)
         if (UNFIT >> type & 1) exit_unsupported(c, key.part[type], "uses a vec, an obstacle or a table as a key");
     term_rule_out(&key, UNFIT);
-    if (is_live(c)) operands[0] = tag_of(c, NULL, &key, ALWAYS);
-    operands[1] = key.part[NUMBER];
-    operands[2] = handle_of(c, &key);
+    if (is_live(c)) operands[KEY_TAG] = tag_of(c, NULL, &key, ALWAYS);
+    operands[KEY_NUMBER] = key.part[NUMBER];
+    operands[KEY_HANDLE] = handle_of(c, &key);
     return key;
 }
 
@@ -177,7 +183,7 @@ void scratch_set_field(Compiler *c, const Term *table, Value name, const Term *v
     int field = shape_field(c, shape, name, true);
     Node operands[PUT_OPERANDS];
     value_operands(c, operands, table, shape->fields.items[field], value);
-    if (is_live(c)) scratch_op(c, OP_SCRATCH_SET, first_field(shape) + field, operands, PUT_KEY_TAG);
+    if (is_live(c)) scratch_op(c, OP_SCRATCH_SET, first_field(shape) + field, operands, PUT_KEY);
 }
 
 static bool is_field(Compiler *c, const Term *table, const Term *key, Value *name) {
@@ -189,11 +195,10 @@ static bool is_field(Compiler *c, const Term *table, const Term *key, Value *nam
 Term scratch_value(Compiler *c, const Term *table, const Term *key, Node is_nil) {
     TableShape *shape = scratch_shape_with_header(c, table);
     bool is_index = term_is_only(key, IS_NUMBER);
-    Node operands[5] = {table->part[PLACE]};
-    key_operands(c, operands + 1, key);
-    operands[4] = c->state->live;
+    Node operands[FIND_OPERANDS] = {c->state->live, table->part[PLACE]};
+    key_operands(c, operands + FIND_KEY, key);
     if (!is_live(c)) return term_nil();
-    Node place = scratch_op(c, OP_SCRATCH_FIND, is_index, operands, 5);
+    Node place = scratch_op(c, OP_SCRATCH_FIND, is_index, operands, FIND_OPERANDS);
     return scratch_read(c, &shape->values, place, 0, is_nil ? is_nil : op2(c, OP_EQUAL_H, place, NEVER));
 }
 
@@ -210,9 +215,12 @@ void scratch_assign(Compiler *c, const Term *table, const Term *given, const Ter
         return;
     }
     TableShape *shape = scratch_shape_with_header(c, table);
-    if (!term_constant(c, given, &name)) shape_learn(c, &shape->grows);
+    if (!term_constant(c, given, &name))
+        shape->grows |= term_may_be(given, IS_NUMBER);
+    else if (name.type == VALUE_INTEGER && name.integer >= shape->room && name.integer < UINT8_MAX)
+        shape->room = (uint32_t)name.integer + 1;
     exit_in_doubt(c, given->part[IS_NIL], "fails, since nil cannot be a key");
-    Term key = key_operands(c, operands + PUT_KEY_TAG, given);
+    Term key = key_operands(c, operands + PUT_KEY, given);
     if (term_may_be(&key, IS_NUMBER) && key.part[IS_INTEGER] != ALWAYS) {
         // A whole float becomes an integer, which may be one that a kernel cannot hold.
         Node fits = op2(c, OP_AT_MOST_D, op1(c, OP_ABS_D, key.part[NUMBER]), real(c, LARGEST_INTEGER));
@@ -222,8 +230,7 @@ void scratch_assign(Compiler *c, const Term *table, const Term *given, const Ter
     if (!is_live(c)) return;
     slot_learn(c, &shape->keys, &key);
     value_operands(c, operands, table, &shape->values, value);
-    if (is_live(c))
-        scratch_op(c, OP_SCRATCH_PUT, shape->grows ? FIRST_CAPACITY_TO_GROW : FIRST_CAPACITY, operands, PUT_OPERANDS);
+    if (is_live(c)) scratch_op(c, OP_SCRATCH_PUT, term_is_only(&key, IS_NUMBER), operands, PUT_OPERANDS);
 }
 
 Node scratch_length(Compiler *c, const Term *table) {

@@ -232,19 +232,19 @@ typedef struct LaneCode {
 
 WIDE_DECLARE(LaneCode, LANE_CODE);
 
-Execute *load_code(Op op);    // loads.c
-Execute run_store;            // loads.c
-Execute *scratch_code(Op op); // scratch.c; NULL for any other operation
-Execute run_store_lattice;    // loads.c
-Execute run_store_trait;      // traits.c
-Execute run_ask_solids;       // solids.c
-Execute run_ask_threats;      // solids.c
-Execute run_avoid;            // lower_avoidance.c
-Execute run_route;            // lower_routes.c
-Execute run_loop;             // run.c
-Execute run_neighbours;       // neighbours.c
-Execute run_pair_rank;        // neighbours.c
-Execute run_found;            // neighbours.c
+Execute *load_code(Op op);               // loads.c
+Execute run_store;                       // loads.c
+Execute *scratch_code(Op op, int width); // scratch.c; NULL for any other operation
+Execute run_store_lattice;               // loads.c
+Execute run_store_trait;                 // traits.c
+Execute run_ask_solids;                  // solids.c
+Execute run_ask_threats;                 // solids.c
+Execute run_avoid;                       // lower_avoidance.c
+Execute run_route;                       // lower_routes.c
+Execute run_loop;                        // run.c
+Execute run_neighbours;                  // neighbours.c
+Execute run_pair_rank;                   // neighbours.c
+Execute run_found;                       // neighbours.c
 // Also counts the cost of one more time round.
 bool loop_goes_on(const LoopCode *loop, Machine *machine, int count);
 void count_exits(const Instruction *exit, const Machine *machine, int count); // before the lanes are marked

@@ -35,14 +35,14 @@ typedef union Item {
 
 typedef struct Header {
     uint32_t items, capacity; // the values at 0, 1, 2 ...
-    uint32_t end, holes;      // one past the highest of them, and how many from 1 up to there are nil
+    uint32_t end, holes;      // one past the highest of them or 1, and how many from 1 up to there are nil
     uint32_t entries, entry_capacity, entry_count; // any other key, each followed by its value
     uint32_t has_far_integers;                     // among those keys; then the items cannot grow
 } Header;
 
 enum { HEADER_ITEMS = sizeof(Header) / sizeof(Item), MOST_FIELDS = 30, ITEM_WORDS = 4 };
 
-// Place 0 is nil, and reads as an empty table too.
+// Place 0 is nil.
 typedef struct Scratch {
     ARRAY(Item) items;
     size_t vm_bytes; // no lane would have used more in the VM
@@ -50,6 +50,9 @@ typedef struct Scratch {
 } Scratch;
 
 bool scratch_reset(Scratch *scratch, const Allocator *allocator); // false when memory ran out
+
+typedef enum KeyOperand { KEY_TAG, KEY_NUMBER, KEY_HANDLE, KEY_OPERANDS } KeyOperand;
+typedef enum FindOperand { FIND_WHERE, FIND_TABLE, FIND_KEY, FIND_OPERANDS = FIND_KEY + KEY_OPERANDS } FindOperand;
 
 // The operands of SCRATCH_SET, which has no key, and SCRATCH_PUT.
 typedef enum PutOperand {
@@ -60,10 +63,8 @@ typedef enum PutOperand {
     PUT_HANDLE, // or a vec's x
     PUT_Y,
     PUT_Z,
-    PUT_KEY_TAG,
-    PUT_KEY_NUMBER,
-    PUT_KEY_HANDLE,
-    PUT_OPERANDS,
+    PUT_KEY,
+    PUT_OPERANDS = PUT_KEY + KEY_OPERANDS,
 } PutOperand;
 
 // The first words of a merge sort's state: the places of the two items to compare next, and a mask.

@@ -4,12 +4,6 @@
 
 #include "kernel/scratch_private.h"
 
-static size_t sorting_steps(size_t count) {
-    size_t steps = count;
-    for (size_t sorted = 1; sorted < count; sorted *= 2) steps += count;
-    return steps;
-}
-
 // ---- pairs ----
 
 static bool key_precedes(const Machine *machine, const Item *a, const Item *b) {
@@ -60,26 +54,7 @@ void run_scratch_next(const Instruction *instruction, Machine *machine, int coun
     }
 }
 
-// ---- Sorting by keys, none of which is NaN ----
-
-enum { MOST_COUNTED = 96 };
-
-// An item's new index is how many come before it, which takes no branches.
-static void sort_by_counting(Item *items, const Item *keys, uint32_t count, double sign) {
-    double values[MOST_COUNTED];
-    int32_t ranks[MOST_COUNTED];
-    Item copies[MOST_COUNTED];
-    for (uint32_t i = 0; i < count; i++) values[i] = sign * keys[i].number, copies[i] = items[i];
-    for (uint32_t i = 0; i < count; i++) {
-        double before = 0, value = values[i];
-#pragma omp simd reduction(+ : before)
-        for (uint32_t other = 0; other < count; other++) before += values[other] < value ? 1 : 0;
-        ranks[i] = (int32_t)before;
-    }
-    // Equal keys share a rank, and take the indices from there in their old order.
-    uint8_t taken[MOST_COUNTED] = {0};
-    for (uint32_t i = 0; i < count; i++) items[ranks[i] + taken[ranks[i]]++] = copies[i];
-}
+// ---- Sorting a long list by its keys ----
 
 static int by_key_then_index(const void *first, const void *second) {
     const Item *a = first, *b = second;
@@ -88,7 +63,7 @@ static int by_key_then_index(const void *first, const void *second) {
                                    : a->handle > b->handle;
 }
 
-static void sort_many(Machine *machine, uint32_t items, uint32_t keys, uint32_t count, double sign) {
+void scratch_sort_many(Machine *machine, uint32_t items, uint32_t keys, uint32_t count, double sign) {
     uint32_t order = scratch_take(machine, count);
     if (!order) return;
     Item *sorted = item_at(machine, order);
@@ -97,23 +72,6 @@ static void sort_many(Machine *machine, uint32_t items, uint32_t keys, uint32_t 
     qsort(sorted, count, sizeof *sorted, by_key_then_index);
     for (uint32_t i = 0; i < count; i++) sorted[i] = *item_at(machine, sorted[i].handle);
     memcpy(item_at(machine, items), sorted, count * sizeof *sorted);
-}
-
-void run_scratch_sort(const Instruction *instruction, Machine *machine, int count) {
-    const Operand *in = instruction->in;
-    size_t most = 0;
-    for (int i = 0; i < count; i++) {
-        if (!lane_acts(instruction, machine, i)) continue;
-        const Header *list = header_at(machine, LANE(LaneH, in[1], i));
-        uint32_t length = header_length(list), keys = header_at(machine, LANE(LaneH, in[2], i))->items + 1;
-        double sign = LANE(LaneD, in[3], i);
-        if (length <= MOST_COUNTED)
-            sort_by_counting(item_at(machine, list->items + 1), item_at(machine, keys), length, sign);
-        else
-            sort_many(machine, list->items + 1, keys, length, sign);
-        if (length > most) most = length;
-    }
-    scratch_charge(machine, sorting_steps(most) * (size_t)instruction->n, most * VM_BYTES_AN_ITEM);
 }
 
 // ---- Sorting by any function: the VM's merge sort, which stops at each comparison for the kernel to make it ----
@@ -159,7 +117,7 @@ void run_merge_start(const Instruction *instruction, Machine *machine, int count
     size_t most = 0;
     for (int i = 0; i < count; i++) {
         uint32_t table = LANE(LaneH, instruction->in[1], i);
-        uint32_t length = lane_acts(instruction, machine, i) ? header_length(header_at(machine, table)) : 0;
+        uint32_t length = lane_acts(instruction, machine, i) ? header_at(machine, table)->end - 1 : 0;
         uint32_t state = length ? scratch_take(machine, STATE_ITEMS + 2 * (size_t)length) : 0;
         LANES_OF(LaneH, instruction->out)[i] = state;
         if (!state) continue;
@@ -186,7 +144,7 @@ void run_merge_step(const Instruction *instruction, Machine *machine, int count)
         m->goes_on = 0;
         // The function may have changed the list.
         const Header *list = header_at(machine, m->table);
-        machine->failed |= list->holes || header_length(list) != m->count;
+        machine->failed |= list->holes || list->end - 1 != m->count;
         if (!machine->failed) memcpy(all + list->items + 1, all + m->items, m->count * sizeof(Item));
     }
 }

@@ -27,8 +27,9 @@ struct TableShape {
     TableShape *merged_into;
     bool in_scratch;
     bool has_header; // it has keys other than constant names
-    bool grows;      // some of them are worked out as the call runs
-    bool names_vary; // so are some names, so all of them are entries, not fields
+    bool names_vary; // some names are worked out as the call runs, so all of them are entries, not fields
+    bool grows;      // so are some indices. This and the next only guide how much room it starts with.
+    uint32_t room;   // past its highest constant index
     ARRAY(Slot *) fields;
     Slot values, keys;
     Object object;
