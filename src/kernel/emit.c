@@ -238,6 +238,8 @@ static Execute *code_for(const Emitter *e, Op op) {
     case OP_NEIGHBOURS: return run_neighbours;
     case OP_PAIR_RANK: return run_pair_rank;
     case OP_FOUND: return run_found;
+    case OP_CENSUS: return run_census;
+    case OP_CHARGE_CENSUS: return run_charge_census;
     case OP_ROUTE: return run_route;
     case OP_AVOID: return run_avoid;
     case OP_STORE_LATTICE: return run_store_lattice;

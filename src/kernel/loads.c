@@ -150,6 +150,10 @@ static void run_TABLE_ENTRY(const Instruction *instruction, Machine *machine, in
 
 static float component(Vec v, int part) { return part % 3 == 0 ? v.x : part % 3 == 1 ? v.y : v.z; }
 
+static float weighted(const Result *result, int axis) {
+    return component(vec_scale(result->linear, result->weight), axis);
+}
+
 static float group_motion(const Group *group, int part) {
     return component(part < MOTION_VX ? group->centre : group->vel, part);
 }
@@ -217,6 +221,8 @@ LOAD_FIELD(FIELD_CELL, Q, address(cell))
 LOAD_OWN(OWN_CELL, Q, address(cell))
 LOAD_OWN(OWN_NUMBER, D, cell->number)
 LOAD_OWN(OWN_HANDLE, H, cell->handle)
+LOAD(HAS_RESULT, M, H, -((machine->kernel->role->results[a].flags & RESULT_LINEAR) != 0))
+LOAD(LAST_RESULT, F, H, weighted(&machine->kernel->role->results[a], n))
 LOAD(CELL_TYPE, H, Q, cell_at(a)->type)
 LOAD(CELL_NUMBER, D, Q, number_in(cell_at(a)))
 LOAD(CELL_HANDLE, H, Q, cell_at(a)->handle)

@@ -227,12 +227,19 @@ static int own_column(const Compiler *c, Value key) {
     return index == SETTING_LAST_RUN || index == SETTING_MUTING ? -1 : index;
 }
 
+static Term last_result(Compiler *c) {
+    Node instance = graph_argument(c->graph, ARGUMENT_INSTANCE), parts[3] = {NEVER, NEVER, NEVER};
+    for (int axis = 0; axis < (c->is_3d ? 3 : 2); axis++) parts[axis] = load(c, OP_LAST_RESULT, axis, instance);
+    Term result = term_vec((VecNodes){parts[0], parts[1], parts[2]}), nil = term_nil();
+    return term_select(c->graph, load(c, OP_HAS_RESULT, 0, instance), &result, &nil);
+}
+
 Term lower_self_member(Compiler *c, Value key) {
     const char *name = key_text(c, key);
     int index = own_column(c, key);
     if (index >= 0) return read_own(c, index);
-    if (strcmp(name, "result") == 0 || strcmp(name, "weigh") == 0)
-        exit_unsupported(c, ALWAYS, "reads its own '%s'", name);
+    if (strcmp(name, "result") == 0) return last_result(c);
+    if (strcmp(name, "weigh") == 0) exit_unsupported(c, ALWAYS, "reads its own '%s'", name);
     for (int i = 0; i < 2 && is_live(c) && lua_istable(c->L, c->request->modules[i]); i++) {
         Term member = capture_field(c, capture_value(c, c->request->modules[i]).object, key);
         if (!term_is_only(&member, IS_NIL)) return member;

@@ -287,8 +287,18 @@ static void lower_agent(Compiler *c, const BuiltIn *self, const Values *in, Valu
 static void lower_count(Compiler *c, const BuiltIn *self, const Values *in, Values *out) {
     (void)self;
     expect_world(c, &in->items[0]);
-    exit_unsupported(c, negated(c, in->items[1].part[IS_NIL]), "counts through every agent");
-    give(out, integer_term(load_once(c, OP_WORLD_COUNT, 0)));
+    if (term_is_only(&in->items[1], IS_NIL)) {
+        give(out, integer_term(load_once(c, OP_WORLD_COUNT, 0)));
+        return;
+    }
+    Search search = search_unfiltered(c, NO_NODE, (VecNodes){NEVER, NEVER, NEVER}, NEVER);
+    lower_options(c, &in->items[1], (const char *const[]){"kind", "team", "not_team", "group", NULL},
+                  search_read_option, &search);
+    NodeInfo census = {OP_CENSUS, SEARCH_OPERANDS, .wide = true};
+    memcpy(census.args, search.operands, sizeof search.operands);
+    census.args[SEARCH_ACTIVE] = c->state->live;
+    graph_pin(c->graph, (NodeInfo){.op = OP_CHARGE_CENSUS});
+    give(out, integer_term(graph_pin(c->graph, census)));
 }
 
 static void lower_group(Compiler *c, const BuiltIn *self, const Values *in, Values *out) {

@@ -122,6 +122,8 @@ typedef uint64_t LaneQ;
     LOAD(OWN_CELL, Q)       /* instance; the same in the role's column n */                                            \
     LOAD(OWN_NUMBER, D)     /* instance; OWN_CELL and CELL_NUMBER in one, for a float */                               \
     LOAD(OWN_HANDLE, H)     /* instance; OWN_CELL and CELL_HANDLE in one */                                            \
+    LOAD(HAS_RESULT, M)     /* instance; whether its last result had a vec */                                          \
+    LOAD(LAST_RESULT, F)    /* instance; component n of that, weighted */                                              \
     LOAD(CAPTURED_CELL, Q)  /* the value that guard n found on this step */                                            \
     LOAD(CAPTURED_TABLE, Q) /* the kernel's own mirror n */                                                            \
     LOAD(CELL_TYPE, H)      /* cell */                                                                                 \
@@ -168,6 +170,7 @@ typedef uint64_t LaneQ;
     OTHER(PAIR_RANK, H)     /* this slot's neighbour */                                                                \
     OTHER(FOUND, H)         /* how many neighbours the loop just before had */                                         \
     OTHER(ROUTE, H)         /* an AskOutcome, with the answer for ANSWER_FLOAT; see lower_routes.c */                  \
+    OTHER(CENSUS, D)        /* how many agents have the labels; see SearchOperand */                                   \
     OTHER(AVOID, Q)         /* the address of a cell with the result of agent:avoid; see lower_avoidance.c */          \
                                                                                                                        \
     /* The tables of scratch.h. None of these is moved, since what they read changes. */                               \
@@ -191,6 +194,7 @@ typedef uint64_t LaneQ;
     OTHER(SCRATCH_SHIFT, _M) /* mask, list, an item's index, its new index */                                          \
     OTHER(SCRATCH_SORT, _M) /* mask, list, its keys, 1 or -1; n is the VM's cost of a comparison */                    \
     OTHER(MERGE_STEP, _MHM) /* mask, state, whether the first item comes before the second */                          \
+    OTHER(CHARGE_CENSUS, _) /* what the VM would, even where the answer is not used */                                 \
     OTHER(RESULT, _MFFFMF)  /* has a vec, x, y, z, has a number, the number. Exits where one is not finite. */         \
     OTHER(STORE_STATE, _M)  /* n is the column; see StoreOperand */                                                    \
     OTHER(STORE_FIELD, _M)                                                                                             \

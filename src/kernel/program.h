@@ -240,6 +240,7 @@ Execute run_store_trait;                 // traits.c
 Execute run_ask_solids;                  // solids.c
 Execute run_ask_threats;                 // solids.c
 Execute run_avoid;                       // lower_avoidance.c
+Execute run_census, run_charge_census;   // census.c
 Execute run_route;                       // lower_routes.c
 Execute run_loop;                        // run.c
 Execute run_neighbours;                  // neighbours.c

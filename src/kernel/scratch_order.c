@@ -42,6 +42,12 @@ void run_scratch_keys(const Instruction *instruction, Machine *machine, int coun
     scratch_charge(machine, sorting_steps(most), most * VM_BYTES_AN_ITEM);
 }
 
+static bool still_has(const Machine *machine, uint32_t table, const Item *key) {
+    const Header *header = header_at(machine, table);
+    bool is_plain_item = key->tag == TAG_INTEGER && key->number >= 1 && key->number < header->end && !header->holes;
+    return is_plain_item || scratch_find(machine, table, *key);
+}
+
 // The place of the first key after the last one that still has a value, or 0.
 void run_scratch_next(const Instruction *instruction, Machine *machine, int count) {
     const Operand *in = instruction->in;
@@ -49,7 +55,7 @@ void run_scratch_next(const Instruction *instruction, Machine *machine, int coun
         uint32_t found = 0, table = LANE(LaneH, in[1], i), list = LANE(LaneH, in[2], i), at = LANE(LaneH, in[3], i);
         if (lane_acts(instruction, machine, i))
             while (!found && ++at <= list + item_at(machine, list)->handle)
-                if (scratch_find(machine, table, *item_at(machine, at))) found = at;
+                if (still_has(machine, table, item_at(machine, at))) found = at;
         LANES_OF(LaneH, instruction->out)[i] = found;
     }
 }

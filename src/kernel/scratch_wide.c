@@ -29,8 +29,7 @@ static void run_word(const Instruction *instruction, Machine *machine, int count
     const Item *fields = item_at(machine, (uint32_t)instruction->n / ITEM_WORDS);
     const long word = instruction->n % ITEM_WORDS;
     LaneH *outs = LANES_OF(LaneH, instruction->out);
-    EACH_LANE
-        outs[i] = fields[places[i]].words[word];
+    ONE_BY_ONE outs[i] = fields[places[i]].words[word];
 }
 
 static void run_number(const Instruction *instruction, Machine *machine, int count) {
@@ -38,8 +37,7 @@ static void run_number(const Instruction *instruction, Machine *machine, int cou
     read_places(instruction->in[0], machine, count, places);
     const Item *fields = item_at(machine, (uint32_t)instruction->n);
     LaneD *outs = LANES_OF(LaneD, instruction->out);
-    EACH_LANE
-        outs[i] = fields[places[i]].number;
+    ONE_BY_ONE outs[i] = fields[places[i]].number;
 }
 
 // A list with holes has no one length.

@@ -28,6 +28,7 @@ START_TEST(everyday_lua_stays_on_the_kernel) {
          "for _, n in ipairs(agent.team == 1 and A or B) do self.total = self.total + n end"},
         {"", "local one, two = { n = 1 }, { n = 2 } local t = agent.id < 9 and one or two t.n = t.n * 5 return "
              "vec(one.n, two.n)"},
+        {"", "return (self.result or agent.pos) / world:count { team = agent.team } * world:count { kind = '' }"},
         {"", "agent.mood = agent.mood * 0.5 + math.random(6) agent.colour = agent.mood > 6 and 'red' or nil"},
         {"", "local other, offset = agent:nearest(20, { not_team = agent.team }) draw.text(agent.pos, 'near ' .. "
              "tostring(other)) return offset"},

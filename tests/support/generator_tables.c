@@ -79,6 +79,7 @@ const Productions TABLES[] = {
     RULE("num", 2, DEEPER, "(?pile[@index] or 0.5)", "(?tally[@key] or -1)", "math.max(table.unpack(STEPS))",
          "(tonumber(@maybe) or tonumber(@num))"),
     RULE("vec", 1, PLAIN, "?entry.way"),
+    RULE("vec", 1, PLAIN, "(?self.result or UP)"),
     RULE("other", 1, PLAIN, "?entry.who"),
     RULE("maybe", 1, PLAIN, "?crowd[1]"),
     RULE("bool", 1, PLAIN, "(?entry == ?entry)", "(?log[1] == ?entry)", "(next(?pile) == nil)"),
