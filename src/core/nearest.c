@@ -6,8 +6,7 @@
 
 #include "core/world.h"
 
-// Past this the lists grow long, and it is better to hold one at a time.
-enum { MOST_ROUNDS = 4 };
+enum { CLOSE_ROUNDS = 2 };
 
 typedef struct Hunt {
     const World *world;
@@ -27,6 +26,10 @@ static const Filter *filter_of(const Nearest *nearest, int lane) {
     return &nearest->filters[nearest->one_filter ? 0 : lane];
 }
 
+static void note_in_range(Nearest *nearest, size_t count) {
+    if (count > nearest->most_in_range) nearest->most_in_range = count;
+}
+
 static bool search_alone(const Hunt *hunt, int lane) {
     const Grid *grid = &hunt->world->grid;
     LaneSearch *lanes = hunt->lanes;
@@ -37,7 +40,7 @@ static bool search_alone(const Hunt *hunt, int lane) {
     if (!search(hunt->world, &query, found) ||
         !ARRAY_RESERVE(grid->allocator, lanes->ranks, lanes->ranks.count + found->near.count))
         return false;
-    if (found->ranks.count > hunt->nearest->most_in_range) hunt->nearest->most_in_range = found->ranks.count;
+    note_in_range(hunt->nearest, found->ranks.count);
     lanes->start[lane] = lanes->ranks.count;
     lanes->found[lane] = (uint32_t)found->near.count;
     for (size_t i = 0; i < found->near.count; i++)
@@ -72,28 +75,111 @@ static uint32_t sift(const World *world, const Filter *filter, uint32_t *list, u
     return count;
 }
 
+// ---- Finding the candidates ----
+
+static const Filter *filter_at(const Hunt *hunt, int i) { return filter_of(hunt->nearest, hunt->lane_of[i]); }
+
+static bool search_close(Hunt *hunt) {
+    const World *world = hunt->world;
+    LaneSearch *candidates = &hunt->nearest->candidates;
+    if (!world->search_code->lanes(&world->grid, &world->space, candidates)) return false;
+    for (int i = 0; i < candidates->count; i++) {
+        uint32_t count = candidates->found[i];
+        note_in_range(hunt->nearest, count + 1); // with the asker
+        candidates->found[i] = sift(world, filter_at(hunt, i), candidates->ranks.items + candidates->start[i], count);
+    }
+    return true;
+}
+
+static Vec pos_at(const Hunt *hunt, int i) {
+    return grid_pos(&hunt->world->grid, space_is_3d(&hunt->world->space), hunt->nearest->candidates.asker[i]);
+}
+
+static float distance_between(const Hunt *hunt, int a, int b) {
+    return vec_length(space_offset(&hunt->world->space, pos_at(hunt, a), pos_at(hunt, b)));
+}
+
+// The end of the run of lanes from `first` that ask the same and stand near it.
+static int end_of_party(const Hunt *hunt, int first) {
+    const LaneSearch *candidates = &hunt->nearest->candidates;
+    const Filter *own = filter_at(hunt, first);
+    int end = first + 1;
+    for (; end < candidates->count; end++) {
+        const Filter *other = filter_at(hunt, end);
+        if (other->kind != own->kind || other->team != own->team || other->not_team != own->not_team ||
+            other->group != own->group || candidates->radius[end] != candidates->radius[first] ||
+            distance_between(hunt, first, end) > candidates->radius[first] / 2)
+            break;
+    }
+    return end;
+}
+
+// Stops one past the most that can be ranked.
+static bool take_in_range(Hunt *hunt, int i, const RankList *shared) {
+    const Grid *grid = &hunt->world->grid;
+    const Space space = hunt->world->space;
+    LaneSearch *candidates = &hunt->nearest->candidates;
+    RankList *ranks = &candidates->ranks;
+    if (!ARRAY_RESERVE(grid->allocator, *ranks, ranks->count + MOST_CANDIDATES + 1)) return false;
+    Vec pos = pos_at(hunt, i);
+    uint32_t *list = ranks->items + ranks->count, found = 0, asker = candidates->asker[i];
+    float radius2 = candidates->radius[i] * candidates->radius[i];
+    for (size_t n = 0; n < shared->count && found <= MOST_CANDIDATES; n++) {
+        uint32_t rank = list[found] = shared->items[n];
+        Vec offset = space_offset(&space, pos, grid_pos(grid, space_is_3d(&space), rank));
+        found += (vec_length2(offset) <= radius2) & (rank != asker);
+    }
+    candidates->pos[0][i] = pos.x, candidates->pos[1][i] = pos.y, candidates->pos[2][i] = pos.z;
+    candidates->start[i] = ranks->count;
+    ranks->count += candidates->found[i] = found;
+    return true;
+}
+
+// An army that looks far for its enemy looks through all its friends. So a party of lanes does that once for them all.
+static bool search_far(Hunt *hunt) {
+    const World *world = hunt->world;
+    LaneSearch *candidates = &hunt->nearest->candidates;
+    RankList *shared = &hunt->found->ranks;
+    Vec size = world->space.size;
+    candidates->ranks.count = 0;
+    for (int first = 0, end; first < candidates->count; first = end) {
+        end = end_of_party(hunt, first);
+        int middle = (first + end) / 2;
+        float spread = 0;
+        for (int i = first; i < end; i++) spread = fmaxf(spread, distance_between(hunt, middle, i));
+        float reach = search_reach(candidates->radius[first] + spread, 0, size.x + size.y + size.z);
+        shared->count = 0;
+        if (!world->search_code->around(&world->grid, &world->space, pos_at(hunt, middle), reach, NO_ROW, shared))
+            return false;
+        note_in_range(hunt->nearest, shared->count);
+        shared->count = sift(world, filter_at(hunt, first), shared->items, (uint32_t)shared->count);
+        for (int i = first; i < end; i++)
+            if (!take_in_range(hunt, i, shared)) return false;
+    }
+    return true;
+}
+
 // ---- A round ----
 
-// Returns the largest limit among the lanes that are to be ranked.
-static uint32_t sift_all(Hunt *hunt) {
-    LaneSearch *candidates = &hunt->nearest->candidates;
-    uint32_t limit = 0, in_range = 0;
-    hunt->nearest->has_cones = false;
+static bool rank_candidates(Hunt *hunt) {
+    const World *world = hunt->world;
+    Nearest *nearest = hunt->nearest;
+    LaneSearch *candidates = &nearest->candidates;
+    RankList *ranks = &candidates->ranks;
+    if (!ARRAY_RESERVE(world->allocator, *ranks, ranks->count + MOST_CANDIDATES)) return false;
+    memset(ranks->items + ranks->count, 0, MOST_CANDIDATES * sizeof *ranks->items);
+    uint32_t limit = 0;
+    nearest->has_cones = false;
     for (int i = 0; i < candidates->count; i++) {
-        const Filter *filter = filter_of(hunt->nearest, hunt->lane_of[i]);
-        uint32_t count = candidates->found[i];
-        in_range = count > in_range ? count : in_range;
-        count = sift(hunt->world, filter, candidates->ranks.items + candidates->start[i], count);
-        hunt->alone[i] = count > MOST_CANDIDATES;
-        candidates->found[i] = hunt->alone[i] ? 0 : count;
-        hunt->nearest->has_cones |= (hunt->nearest->fov[i] = filter->fov) < 2 * MATHS_PI;
+        const Filter *filter = filter_at(hunt, i);
+        if ((hunt->alone[i] = candidates->found[i] > MOST_CANDIDATES)) candidates->found[i] = 0;
+        nearest->has_cones |= (nearest->fov[i] = filter->fov) < 2 * MATHS_PI;
         limit = filter->limit > limit ? filter->limit : limit;
     }
-    for (int i = 0; hunt->nearest->has_cones && i < candidates->count; i++)
-        hunt->nearest->heading[i] =
-            hunt->world->agents.now.turn[hunt->world->grid.sorted.row[candidates->asker[i]]].heading;
-    if (in_range >= hunt->nearest->most_in_range) hunt->nearest->most_in_range = in_range + 1; // with the asker
-    return limit;
+    for (int i = 0; nearest->has_cones && i < candidates->count; i++)
+        nearest->heading[i] = world->agents.now.turn[world->grid.sorted.row[candidates->asker[i]]].heading;
+    WIDE_PICK(NEAREST_CODE, world->width)->rank(&world->grid, &world->space, nearest, limit);
+    return true;
 }
 
 // There is room for the lane's whole limit. Copying that many takes a loop whose length the CPU can guess.
@@ -114,25 +200,20 @@ static void ask(Hunt *hunt, int i, int lane, float radius) {
 }
 
 // Leaves as candidates the lanes that must look farther.
-static bool run_round(Hunt *hunt, bool is_last) {
+static bool run_round(Hunt *hunt, bool is_close) {
     const World *world = hunt->world;
     LaneSearch *candidates = &hunt->nearest->candidates, *lanes = hunt->lanes;
-    RankList *ranks = &candidates->ranks;
-    if (!world->search_code->lanes(&world->grid, &world->space, candidates) ||
-        !ARRAY_RESERVE(world->allocator, *ranks, ranks->count + MOST_CANDIDATES))
-        return false;
-    memset(ranks->items + ranks->count, 0, MOST_CANDIDATES * sizeof *ranks->items);
-    WIDE_PICK(NEAREST_CODE, world->width)->rank(&world->grid, &world->space, hunt->nearest, sift_all(hunt));
-
+    if (!(is_close ? search_close : search_far)(hunt) || !rank_candidates(hunt)) return false;
+    float growth = hunt->nearest->most_in_range < world->grid.count ? 2 : INFINITY; // nobody is farther
     int again = 0;
     for (int i = 0; i < candidates->count; i++) {
         int lane = hunt->lane_of[i];
         uint32_t limit = filter_of(hunt->nearest, lane)->limit;
         bool too_few = candidates->found[i] < limit && candidates->radius[i] < lanes->radius[lane];
-        if (hunt->alone[i] || (too_few ? is_last : hunt->nearest->tied[i])) {
+        if (hunt->alone[i] || (!too_few && hunt->nearest->tied[i])) {
             if (!search_alone(hunt, lane)) return false;
         } else if (too_few) {
-            ask(hunt, again++, lane, candidates->radius[i] * 2);
+            ask(hunt, again++, lane, candidates->radius[i] * growth);
         } else {
             if (!ARRAY_RESERVE(world->allocator, lanes->ranks, lanes->ranks.count + limit)) return false;
             take_ranked(hunt, i, limit);
@@ -149,7 +230,7 @@ bool nearest_search_points(const World *world, Nearest *nearest, LaneSearch *lan
     for (int lane = 0; lane < lanes->count; lane++) {
         uint32_t count = lanes->found[lane];
         if (count == 0) continue;
-        if (count > nearest->most_in_range) nearest->most_in_range = count;
+        note_in_range(nearest, count);
         lanes->found[lane] = sift(world, filter_of(nearest, lane), lanes->ranks.items + lanes->start[lane], count);
     }
     return true;
@@ -173,6 +254,6 @@ bool nearest_search(const World *world, Nearest *nearest, LaneSearch *lanes, Fou
     }
     nearest->candidates.count = asking;
     for (int round = 1; nearest->candidates.count > 0; round++)
-        if (!run_round(&hunt, round == MOST_ROUNDS)) return false;
+        if (!run_round(&hunt, round <= CLOSE_ROUNDS)) return false;
     return true;
 }

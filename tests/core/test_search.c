@@ -175,7 +175,8 @@ static void check_slots(const World *world, LaneSearch *lanes) {
     slots_free(&slots, world->allocator);
 }
 
-static void check_nearest_lanes(Trial *trial) {
+// In a party, the askers are in rank order and all want the same of the few who pass a narrow filter.
+static void check_some_nearest(Trial *trial, bool as_a_party) {
     enum { QUERIES_A_BATCH = 37 };
     static const uint32_t LIMITS[] = {0, 1, 1, 2, 7, 7, MOST_RANKED, MOST_RANKED + 1, NO_LIMIT};
     World *world = &trial->world;
@@ -187,6 +188,14 @@ static void check_nearest_lanes(Trial *trial) {
         do queries[i] = any_query(trial);
         while (queries[i].asker == NO_ROW);
         queries[i].filter.limit = LIMITS[pick(&trial->random, COUNT_OF(LIMITS))];
+        if (as_a_party) {
+            uint32_t row = world->grid.sorted.row[100 + i];
+            queries[i] = (Query){motion_pos(&world->agents.now, row),
+                                 queries[0].radius,
+                                 row,
+                                 {.kind = 1, .team = 2, .group = 1, .fov = i % 2 ? 7 : 2, .limit = 5}};
+            if (i == 0) queries[0].radius = pick(&trial->random, 2) ? INFINITY : world->strip * 4;
+        }
         nearest->filters[i] = queries[i].filter;
         lanes.asker[i] = world->grid.rank[queries[i].asker];
         lanes.radius[i] = i % 13 ? queries[i].radius : -1;
@@ -201,6 +210,11 @@ static void check_nearest_lanes(Trial *trial) {
     }
     ARRAY_FREE(world->allocator, lanes.ranks);
     nearest_free(nearest, world->allocator);
+}
+
+static void check_nearest_lanes(Trial *trial) {
+    check_some_nearest(trial, false);
+    check_some_nearest(trial, true);
 }
 
 // A batch as a step makes it has ranks in a row and one radius; a nested loop has anything.
