@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "core/spread.h"
 #include "core/wide.h"
 
 enum { CELLS_ACROSS_STRIP = 4, CHUNK_RANKS = 4096, RADIX_BITS = 11, FEW_MOVERS = 64 };
@@ -56,12 +57,29 @@ static void halve_axis(GridAxis *axis) {
 
 static double cell_count(const Grid *grid) { return (double)grid->x.cells * grid->y.cells * grid->z.cells; }
 
-static void lay_out(Grid *grid, const Space *space, float strip, size_t agents) {
+// How many times over the table holds the agents' extent along an axis, with a query's reach.
+static float room_on(const GridAxis *axis, float extent, float strip) {
+    return axis->cells < 2 ? 0 : (float)axis->cells / ((extent + 3 * strip) * axis->scale);
+}
+
+// Repeats cost nothing along an axis that the agents do not fill, so those come first. A sheet needs no layers at all.
+static void fold_empty_room(Grid *grid, Vec extent, float strip, double most) {
+    if (extent.z < strip && extent.x > strip && extent.y > strip) grid->z = (GridAxis){0, 1};
+    while (cell_count(grid) > most) {
+        float x = room_on(&grid->x, extent.x, strip), y = room_on(&grid->y, extent.y, strip);
+        float z = room_on(&grid->z, extent.z, strip), widest = fmaxf(fmaxf(x, y), z);
+        if (widest < 2) return;
+        halve_axis(widest == z ? &grid->z : widest == y ? &grid->y : &grid->x);
+    }
+}
+
+static void lay_out(Grid *grid, const Space *space, float strip, const Agents *agents) {
     grid->x = fit_axis(space, space->size.x, strip / CELLS_ACROSS_STRIP);
     grid->y = fit_axis(space, space->size.y, strip);
     grid->z = fit_axis(space, space->size.z, strip);
     double most = 16;
-    while (most < 2.0 * (double)agents && most < 0x1p30) most *= 2;
+    while (most < 2.0 * (double)agents->alive && most < 0x1p30) most *= 2;
+    if (cell_count(grid) > most) fold_empty_room(grid, spread_of(agents), strip, most);
     while (cell_count(grid) > most) {
         GridAxis *longest = grid->z.cells >= grid->y.cells ? &grid->z : &grid->y;
         halve_axis(grid->x.cells > longest->cells * CELLS_ACROSS_STRIP ? &grid->x : longest);
@@ -319,7 +337,7 @@ static void pad_copies(Grid *grid) {
 }
 
 bool grid_build(Grid *grid, const Agents *agents, const Space *space, float strip, Pool *pool) {
-    lay_out(grid, space, strip, agents->alive);
+    lay_out(grid, space, strip, agents);
     if (!reserve(grid, agents->sheet.rows)) return false;
     Build build = {grid, agents, space_is_3d(space), (uint32_t)cell_count(grid)};
     start_chunks(grid, agents->sheet.rows);

@@ -101,5 +101,31 @@ START_TEST(the_table_stays_small_in_a_huge_world) {
 }
 END_TEST
 
-SUITE("grid", it_follows_moves_spawns_destroys_and_resets, one_cell_may_span_several_chunks_and_then_empty,
-      the_table_stays_small_in_a_huge_world)
+static uint32_t fullest_cell(const Grid *grid) {
+    uint32_t most = 0;
+    for (size_t cell = 0; cell < (size_t)grid->x.cells * grid->y.cells * grid->z.cells; cell++)
+        if (grid->first[cell + 1] - grid->first[cell] > most) most = grid->first[cell + 1] - grid->first[cell];
+    return most;
+}
+
+// Each shape is a lattice of 4,096 agents, 5 apart, so a cell with more than 4 has distant ones too.
+START_TEST(flat_and_thin_crowds_do_not_fold_onto_themselves) {
+    const int shapes[][3] = {{64, 64, 1}, {64, 1, 64}, {1, 64, 64}, {512, 8, 1}, {4, 1024, 1}, {32, 32, 4}};
+    for (size_t i = 0; i < COUNT_OF(shapes) * 2; i++) {
+        World world;
+        const int *shape = shapes[i / 2];
+        open_world(&world, (Space){{10240, 10240, 10240}, i % 2 ? EDGES_OPEN : EDGES_WALL}, 1, 0);
+        for (int n = 0; n < 4096; n++) {
+            int x = n % shape[0], y = n / shape[0] % shape[1], z = n / shape[0] / shape[1];
+            spawn_at(&world, vec((float)x * 5 + 1, (float)y * 5 + 1, (float)z * 5 + 1));
+        }
+        spawn_at(&world, vec(9000, 9000, 9000));
+        build_and_check(&world, 10);
+        ck_assert_msg(fullest_cell(&world.grid) <= 5, "shape %zu has %u", i / 2, fullest_cell(&world.grid));
+        world_free(&world);
+    }
+}
+END_TEST
+
+SUITE("grid", flat_and_thin_crowds_do_not_fold_onto_themselves, it_follows_moves_spawns_destroys_and_resets,
+      one_cell_may_span_several_chunks_and_then_empty, the_table_stays_small_in_a_huge_world)
