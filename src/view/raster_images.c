@@ -4,9 +4,8 @@
 #include <math.h>
 #include <string.h>
 
-#define MOST_SMALL_HALF 8.0f // pixels
+#define MOST_SMALL_HALF 8.0f    // pixels
 #define MOST_SMALL_SLOPE 512.0f // texels to a pixel
-
 
 typedef struct Source {
     const uint32_t *texels;

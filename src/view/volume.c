@@ -10,7 +10,7 @@
 // More shadows than this would only darken the whole floor, so in a larger crowd only some agents cast one.
 enum { MOST_SHADOWS = 4000 };
 
-enum { LOOK_AHEAD = 16 }; // turns; in order of depth, agents are scattered in memory
+enum { LOOK_AHEAD = 32 }; // turns; in order of depth, agents are scattered in memory
 
 static void line_up_solids(Canvas *canvas, const Camera *camera, Lineup *lineup, const Moment *moment) {
     for (size_t i = 0; i < moment->obstacles.count; i++) {
@@ -44,6 +44,12 @@ static void line_up_agents(Canvas *canvas, Lineup *lineup, const Sitting *sittin
     }
 }
 
+// Its two ends may lie in different lines of the cache.
+static inline void fetch_early(const AgentLook *look) {
+    __builtin_prefetch(&look->at);
+    __builtin_prefetch(&look->colour);
+}
+
 static void draw_in_turn(Canvas *canvas, const Camera *camera, const Lineup *lineup, const Moment *moment) {
     size_t solids = lineup->solid_count;
     DartBox darts;
@@ -51,7 +57,7 @@ static void draw_in_turn(Canvas *canvas, const Camera *camera, const Lineup *lin
     for (size_t i = 0; i < lineup->count; i++) {
         size_t index = lineup->turns[i].index;
         if (i + LOOK_AHEAD < lineup->count && lineup->turns[i + LOOK_AHEAD].index >= solids)
-            __builtin_prefetch(&lineup->agents[lineup->turns[i + LOOK_AHEAD].index - solids]);
+            fetch_early(&lineup->agents[lineup->turns[i + LOOK_AHEAD].index - solids]);
         if (index >= solids) {
             agent_draw(&darts, &lineup->agents[index - solids]);
             continue;

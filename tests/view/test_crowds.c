@@ -89,6 +89,35 @@ START_TEST(a_crowd_in_depth_is_drawn_from_far_to_near) {
 }
 END_TEST
 
+// At the right of the screen there is no room for four pixels at once, and they are painted one by one.
+START_TEST(a_small_dart_is_painted_alike_at_the_edge_of_the_screen) {
+    gather(0);
+    for (int i = 0; i < 40; i++) {
+        begin(false);
+        Dart dart = {5 + i % 4, i % 3, i * 7 % DART_TURNS, 0, 0};
+        const AtlasImage *image = dart_add(canvas.atlas, dart);
+        Point across = point_scaled(palette.forward[i * 25], 0.7f);
+        for (int x = SIDE / 2 - 2; x < SIDE; x += SIDE / 2) {
+            canvas_image(&canvas, image, (Point){(float)(x - i % 4), 50}, 0xff8040c0);
+            canvas_image_skewed(&canvas, image, (Point){(float)x + 0.3f, 100.6f}, across, point_perp(across),
+                                0xff8040c0);
+        }
+        develop();
+        ck_assert(!is_clear(SIDE - 2 - i % 4, 50) && !is_clear(SIDE - 2, 100));
+        int worst = 0;
+        for (int y = 30; y < 120; y++) {
+            const uint8_t *row = picture->rgb + 3 * SIDE * y;
+            for (int at = 3 * SIDE / 4; at < 3 * SIDE / 2; at++) {
+                int gap = abs(row[at] - row[at + 3 * SIDE / 2]);
+                worst = gap > worst ? gap : worst;
+            }
+        }
+        ck_assert_int_le(worst, 3);
+        atlas_clear(canvas.atlas);
+    }
+}
+END_TEST
+
 START_TEST(a_sample_is_a_share_of_those_in_view) {
     for (int height = 0; height <= SIDE; height += SIDE) {
         gather((float)height);
@@ -103,4 +132,4 @@ START_TEST(a_sample_is_a_share_of_those_in_view) {
 END_TEST
 
 SUITE("crowds", each_of_a_crowd_is_drawn_as_it_is_alone, a_crowd_in_depth_is_drawn_from_far_to_near,
-      a_sample_is_a_share_of_those_in_view)
+      a_small_dart_is_painted_alike_at_the_edge_of_the_screen, a_sample_is_a_share_of_those_in_view)
