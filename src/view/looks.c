@@ -1,4 +1,4 @@
-// Each loop has no branch, and reads through copies of its pointers, which no write can have changed.
+// A vectorised loop has no branch, and reads through copies of its pointers, which no write can have changed.
 #include "view/looks.h"
 
 #include <math.h>
@@ -50,10 +50,16 @@ static void take_apart(Parts *parts, const DroveVec *vecs, size_t count) {
     for (size_t i = 0; i < count; i++) parts->x[i] = vecs[i].x, parts->y[i] = vecs[i].y, parts->z[i] = vecs[i].z;
 }
 
+// As place_between, which Clang does not vectorise.
 static void take_places(Parts *parts, DroveAgents agents, float blend) {
     DroveVec places[MOST_LOOKS];
 #pragma omp simd
-    for (size_t i = 0; i < agents.count; i++) places[i] = place_between(agents.previous_pos[i], agents.pos[i], blend);
+    for (size_t i = 0; i < agents.count; i++) {
+        const DroveVec *from = &agents.previous_pos[i], *to = &agents.pos[i];
+        places[i].x = to->x + (from->x - to->x) * (1 - blend);
+        places[i].y = to->y + (from->y - to->y) * (1 - blend);
+        places[i].z = to->z + (from->z - to->z) * (1 - blend);
+    }
     take_apart(parts, places, agents.count);
 }
 

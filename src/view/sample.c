@@ -19,8 +19,9 @@ static uint32_t count_in_depth(const Camera *camera, const DroveAgents *agents) 
     uint32_t seen = 0;
 #pragma omp simd reduction(+ : seen)
     for (size_t i = 0; i < agents->count; i++) {
-        bool in_front = orbit_depth(&orbit, pos[i]) >= orbit.near;
-        seen += in_front & rect_holds(area, orbit_project(&orbit, pos[i]));
+        DroveVec place = {pos[i].x, pos[i].y, pos[i].z};
+        bool in_front = orbit_depth(&orbit, place) >= orbit.near;
+        seen += in_front & rect_holds(area, orbit_project(&orbit, place));
     }
     return seen;
 }
