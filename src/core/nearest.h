@@ -11,12 +11,12 @@ enum { MOST_RANKED = 32, PLACE_BITS = 8, MOST_CANDIDATES = 1 << PLACE_BITS };
 // One thread's filters and scratch. All zeros is an empty one.
 typedef struct Nearest {
     Filter filters[LANES];
-    bool one_filter;      // the first is every lane's
     size_t most_in_range; // that any lane looked through, before its filters
+    bool one_filter;      // the first is every lane's
+    bool has_cones;       // some candidates' lane has an fov
 
     LaneSearch candidates;
-    bool has_cones;
-    LANE_ARRAY(double, fov); // these two by candidates' lane, when it has
+    LANE_ARRAY(double, fov); // these two by candidates' lane
     LANE_ARRAY(double, heading);
 
     // Each lane's nearest candidates in turn, and one more. A key is the bits of a squared distance, which sort as it

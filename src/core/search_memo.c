@@ -70,7 +70,7 @@ static bool add_fresh(const World *world, SearchMemo *memo, RankList *ranks) {
 
 bool search_remembering(const World *world, SearchMemo *memo, LaneSearch *search) {
     const Grid *grid = &world->grid;
-    uint16_t numbers[LANES];
+    uint16_t numbers[LANES] = {0};
     if (memo->count + LANES > MEMO_LISTS || search->ranks.count > MOST_RANKS) memo->count = 0;
     if (memo->count == 0) search->ranks.count = 0;
     look_up(memo, search, numbers);

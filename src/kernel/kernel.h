@@ -5,7 +5,7 @@
 // Reading order:
 //   ops.h         every operation, with its meaning
 //   bytecode.c    reads lua_dump's output
-//   graph.c       the typed operations of a kernel, simplified as they are made (simplify.c)
+//   graph.c       the typed operations of a kernel, simplified as they are made (simplify.c, powers.c)
 //   term.c        what the compiler knows of a Lua value: a mask for each type that it may have, and the payloads
 //   walk.c        follows the bytecode; paths.c turns its branches into masks, and calls.c inlines its calls
 //   loops.c       loops, as regions with carried values; keeping.c has those of a lane that leaves early

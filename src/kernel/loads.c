@@ -290,7 +290,7 @@ void run_store(const Instruction *instruction, Machine *machine, int count) {
     Column *column =
         of_state ? role_column(call->role, instruction->n) : agents_column(&machine->world->agents, instruction->n);
     const uint32_t *rows = of_state ? call->instance : call->row;
-    uint8_t lanes[LANES];
+    uint8_t lanes[LANES] = {0};
     int storing = 0;
     if (machine->failed) return;
     for (int i = 0; i < count; i++) {
