@@ -198,6 +198,7 @@ void pool_run(Pool *pool, size_t count, PoolJob *job, void *context) {
     pool->state += NEXT_RUN + OPEN;
     wake_sleepers(pool);
     take_jobs(pool, 0);
-    for (unsigned state = pool->state -= OPEN; state & BUSY_HELPERS; state = pool->state)
+    pool->state -= OPEN;
+    for (unsigned state = pool->state; state & BUSY_HELPERS; state = pool->state)
         await_change(pool, state, false);
 }

@@ -20,6 +20,9 @@ enum {
     MOST_RECOMPILES = 8,
     STEPS_TO_REST = 120,
 
+    FAILED_BATCHES_TO_ABANDON = 3,
+    HOLDERS_A_FAILED_BATCH = 32768,
+
     MOST_NESTED_STARTS = 100000,
 };
 
@@ -131,20 +134,26 @@ static void fill_traits(void *user) {
     }
 }
 
+// A runaway would spend a budget on every batch, but a few far-sighted agents must not send all the rest to the VM.
+static bool is_abandoned(const Part *part, const Role *role) {
+    size_t failed = atomic_load_explicit(&part->failed_batches, memory_order_relaxed);
+    return failed >= FAILED_BATCHES_TO_ABANDON + role->holders / HOLDERS_A_FAILED_BATCH;
+}
+
 static void run_lanes(void *user, const LaneCall *call, int worker, uint64_t batch) {
     Drove *drove = user;
     Part *part = &((Cast *)call->role->script)->parts[call->hook];
     bool suspended = part->module->suspended;
     if (!suspended) atomic_fetch_add_explicit(&part->lane_calls, (uint64_t)call->count, memory_order_relaxed);
-    if (!suspended && part->use_kernel && !atomic_load_explicit(&part->abandoned, memory_order_relaxed)) {
+    if (!suspended && part->use_kernel && !is_abandoned(part, call->role)) {
         bool withheld[LANES], annotates = drove->drawing.most_annotated && kernel_draws(part->kernel);
         for (int lane = 0; annotates && lane < call->count; lane++)
             withheld[lane] = drawing_picks(drove, drove->world.agents.id[call->row[lane]]);
         if (kernel_run(part->kernel, call, drove->calls.workspaces[worker], batch, drove->tables.slots.items,
                        part->repeats.failures, annotates ? withheld : NULL))
             return;
-        // One batch has used up a whole budget, so let the VM find out whether that is a runaway.
-        atomic_store_explicit(&part->abandoned, true, memory_order_relaxed);
+        // The batch has used up a whole budget, so let the VM find out whether that is a runaway.
+        atomic_fetch_add_explicit(&part->failed_batches, 1, memory_order_relaxed);
     }
     for (int lane = 0; lane < call->count; lane++) call->flags[lane] = suspended ? 0 : CALL_EXITED;
 }
@@ -302,7 +311,7 @@ static void finish_part(Drove *drove, Part *part) {
     repeats_end_step(&part->repeats, drove->allocator);
     part->module->suspended |= part->module->overruns >= OVERRUNS_TO_SUSPEND;
     part->use_kernel = false;
-    part->abandoned = false;
+    part->failed_batches = 0;
 }
 
 static bool gather_grid_writes(Drove *drove) {

@@ -20,7 +20,7 @@ typedef struct Part {
     uint64_t rest_until;
     bool kernel_is_new; // no step has run it
     bool use_kernel;    // on this step
-    atomic_bool abandoned;
+    atomic_uint failed_batches;
     atomic_uint_least64_t lane_calls;
     struct { // on this step, while it is profiled
         atomic_uint_least64_t kernel_time;

@@ -90,7 +90,7 @@ static const char *other_reason(const Drove *drove, const Part *part) {
     if (drove->world.steps <= part->rest_until) return "the script keeps replacing what it was compiled from";
     if (part->kernel && !kernel_can_finish(part->kernel)) return "every path reaches one of these lines";
     if (!part->use_kernel) return "it draws, and annotations are on";
-    if (part->abandoned) return "a batch may have passed its budget";
+    if (part->failed_batches) return "a batch may have passed its budget";
     return "errors, unusual values, or a weigh that ran in the VM";
 }
 

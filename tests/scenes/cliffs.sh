@@ -24,3 +24,8 @@ expect_in out '"gather_and_call": \{"calls": 10000, "exits": ([7-9]|1[0-2])[0-9]
 describe "the census"
 call 0 run "$root/tests/bench/cliffs/scene.lua" --headless --steps 6 --set census=true --set agents=1000
 expect_in out '^visits 3[6-9][.]'
+
+describe "an agent that sees too much for a kernel's budget takes only its own batch to the VM"
+call 0 run "$root/tests/bench/cliffs/scene.lua" --headless --steps 1 --json --set case=far_sight --set agents=3000 \
+    --max-instructions 12000
+expect_in out '"push": \{"calls": 3000, "exits": 256\}'
