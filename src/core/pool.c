@@ -199,6 +199,5 @@ void pool_run(Pool *pool, size_t count, PoolJob *job, void *context) {
     wake_sleepers(pool);
     take_jobs(pool, 0);
     pool->state -= OPEN;
-    for (unsigned state = pool->state; state & BUSY_HELPERS; state = pool->state)
-        await_change(pool, state, false);
+    for (unsigned state = pool->state; state & BUSY_HELPERS; state = pool->state) await_change(pool, state, false);
 }

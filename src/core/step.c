@@ -109,11 +109,13 @@ static void run_job(void *context, size_t job, int worker) {
 }
 
 // Short jobs keep every thread busy to the end, but the end of each cuts one stack's batch in two.
+// When there are only two batches, each gets half.
 static void run_round(Stepper *stepper, size_t agents) {
     size_t batches =
         stepper->world->lineup.by_stack ? agents / LANES / JOBS_A_THREAD / (size_t)stepper->threads + 1 : 1;
     stepper->agents = agents;
     stepper->job_agents = LANES * (batches < MOST_BATCHES_A_JOB ? batches : MOST_BATCHES_A_JOB);
+    if (agents > LANES && agents < (size_t)2 * LANES) stepper->job_agents = (size_t)whole_blocks((int)agents / 2 + 1);
     pool_run(stepper->world->pool, (agents + stepper->job_agents - 1) / stepper->job_agents, run_job, stepper);
     stopwatch_lap(stepper->world->stopwatch, LAP_BATCHES);
 }
