@@ -86,7 +86,7 @@ static void run_MOTION(const Instruction *instruction, Machine *machine, int cou
         _Pragma("GCC unroll 4") for (int i = 0; i < count; i++) outs[i] = column[ranks[i]]; \
     }
 
-// Their ranks are those of neighbours, so they need no check.
+// Their ranks are those of the lanes' own agents or of neighbours, so they need no check.
 LOAD_TRAIT(TRAIT_32, H)
 LOAD_TRAIT(TRAIT_64, Q)
 
@@ -225,6 +225,7 @@ LOAD(HAS_RESULT, M, H, -((machine->kernel->role->results[a].flags & RESULT_LINEA
 LOAD(LAST_RESULT, F, H, weighted(&machine->kernel->role->results[a], n))
 LOAD(CELL_TYPE, H, Q, cell_at(a)->type)
 LOAD(CELL_NUMBER, D, Q, number_in(cell_at(a)))
+LOAD(CELL_DOUBLE, D, Q, cell_at(a)->number)
 LOAD(CELL_HANDLE, H, Q, cell_at(a)->handle)
 LOAD(CELL_FLOAT, F, Q, n == 2 ? cell_at(a)->z : cell_at(a)->xy[n])
 LOAD(NESTED_TABLE, Q, Q, table_in(cell_at(a)))

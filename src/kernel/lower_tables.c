@@ -37,7 +37,9 @@ Term term_in_cell(Compiler *c, Node cell, unsigned types, bool in_mirror) {
         term.part[IS_TRUE] = both(c, boolean, negated(c, is_false));
     }
     if ((term.part[IS_NUMBER] = either(c, integer, has_type(c, cell, types, VALUE_NUMBER))) != NEVER) {
-        term.part[NUMBER] = checked_integer(c, load(c, OP_CELL_NUMBER, 0, cell), integer).part[NUMBER];
+        term.part[NUMBER] =
+            checked_integer(c, load(c, integer == NEVER ? OP_CELL_DOUBLE : OP_CELL_NUMBER, 0, cell), integer)
+                .part[NUMBER];
         term.part[IS_INTEGER] = types >> VALUE_NUMBER & 1 ? integer : ALWAYS;
     }
     if ((term.part[IS_STRING] = has_type(c, cell, types, VALUE_STRING)) != NEVER)

@@ -185,11 +185,15 @@ static Node cone_passes(Compiler *c, const Search *search, VecNodes offset) {
     return either(c, all_round, op2(c, OP_AT_MOST_F, op2(c, OP_MUL_F, cosine, vec_length_node(c, offset)), along));
 }
 
-// `agent:offset_to(other)`, and `other.pos - agent.pos` where no edges wrap, are what the loop has already.
-static void equate_offsets(Compiler *c, const Search *search, Node other, VecNodes offset) {
+static VecNodes offset_from(Compiler *c, const Search *search, Node other) {
     const Node *from = search->operands + SEARCH_X;
     VecNodes centre = {from[0], from[1], from[2]}, pos = agent_motion(c, other, MOTION_X);
-    VecNodes same = wrapped(c, OP_WRAP_DIFFERENCE, vec_sum(c, OP_SUB_F, pos, centre));
+    return wrapped(c, OP_WRAP_DIFFERENCE, vec_sum(c, OP_SUB_F, pos, centre));
+}
+
+// `agent:offset_to(other)`, and `other.pos - agent.pos` where no edges wrap, are what the loop has already.
+static void equate_offsets(Compiler *c, const Search *search, Node other, VecNodes offset) {
+    VecNodes same = offset_from(c, search, other);
     graph_equate(c->graph, same.x, offset.x);
     graph_equate(c->graph, same.y, offset.y);
     graph_equate(c->graph, same.z, offset.z);
@@ -239,20 +243,24 @@ static void reduce(Compiler *c, const Search *search, LoopBody *body, Values *re
 }
 
 static void keep_neighbour(Compiler *c, const Term *other, const Term *offset, void *first) {
-    Term *kept = slot(c, *(int *)first);
-    kept[0] = *other;
-    kept[1] = *offset;
+    (void)offset;
+    *slot(c, *(int *)first) = *other;
 }
 
+// Only a rank goes round the loop. Both results come from that, so a test of one tells of the other.
 static void lower_nearest(Compiler *c, const BuiltIn *self, const Values *in, Values *out) {
     (void)self;
     Search *search = agent_search(c, in);
     search->plain = false;
     search->operands[SEARCH_LIMIT] =
         choose(c, op2(c, OP_EQUAL_D, search->operands[SEARCH_LIMIT], ZERO_D), ZERO_D, real(c, 1));
-    give(out, term_nil());
-    give(out, term_nil());
+    give(out, term_agent(handle(c, NO_ROW)));
     reduce(c, search, keep_neighbour, out);
+    Term other = out->items[0], nil = term_nil();
+    Term offset = term_vec(offset_from(c, search, other.part[RANK]));
+    Node nobody = op2(c, OP_EQUAL_H, other.part[RANK], handle(c, NO_ROW));
+    out->items[0] = term_select(c->graph, nobody, &nil, &other);
+    give(out, term_select(c->graph, nobody, &nil, &offset));
     out->items[1].maybe_absent = true;
 }
 

@@ -128,6 +128,7 @@ typedef uint64_t LaneQ;
     LOAD(CAPTURED_TABLE, Q) /* the kernel's own mirror n */                                                            \
     LOAD(CELL_TYPE, H)      /* cell */                                                                                 \
     LOAD(CELL_NUMBER, D)    /* cell */                                                                                 \
+    LOAD(CELL_DOUBLE, D)    /* cell; the same, where it cannot be an integer */                                        \
     LOAD(CELL_HANDLE, H)    /* cell */                                                                                 \
     LOAD(CELL_FLOAT, F)     /* cell; component n of a vec */                                                           \
     LOAD(NESTED_TABLE, Q)   /* a cell of a mirror; 0 unless it holds a table */                                        \

@@ -23,7 +23,7 @@ bool traits_still_suit(const Kernel *kernel) {
 // ---- Finding them ----
 
 typedef struct Facts {
-    Node neighbour; // the OP_PAIR_RANK that is all it depends on; ALWAYS when it is the same for everybody
+    Node neighbour; // the rank that is all it depends on; ALWAYS when it is the same for everybody
     bool is_trait;  // cheaper to read than to compute
     bool wanted;    // by something that stays in the kernel
     Node copy;      // in the traits' graph
@@ -51,6 +51,7 @@ static bool reads_world(Op op) {
     case OP_CAPTURED_TABLE:
     case OP_CELL_TYPE:
     case OP_CELL_NUMBER:
+    case OP_CELL_DOUBLE:
     case OP_CELL_HANDLE:
     case OP_CELL_FLOAT:
     case OP_NESTED_TABLE:
@@ -67,6 +68,7 @@ static bool reads_world(Op op) {
 static Node sole_neighbour(const Finder *f, Node node) {
     const NodeInfo *info = node_info(f->graph, node);
     if (info->op == OP_PAIR_RANK) return f->neighbours[info->region] = node;
+    if (info->op == OP_ARGUMENT) return info->n == ARGUMENT_RANK ? node : NO_NODE;
     if (info->op == OP_PAIR) return info->n >= MOTION_VX ? f->neighbours[info->region] : NO_NODE;
     if (info->op != OP_CONSTANT && !op_is_pure(info->op) && !reads_world(info->op)) return NO_NODE;
     Node neighbour = ALWAYS;
@@ -93,7 +95,8 @@ static int find_traits(const Finder *f, const bool *needed) {
     for (size_t node = 1; node < count; node++) {
         Facts *facts = &f->facts[node];
         facts->neighbour = sole_neighbour(f, (Node)node);
-        facts->is_trait = facts->neighbour > ALWAYS && is_worth_keeping(f, node_info(f->graph, (Node)node));
+        facts->is_trait =
+            node_op(f->graph, facts->neighbour) == OP_PAIR_RANK && is_worth_keeping(f, node_info(f->graph, (Node)node));
     }
     // A carried value's next one is the only operand that comes after its user.
     for (size_t node = 1; node < count; node++)
@@ -119,10 +122,19 @@ static Node copy_node(const Finder *f, Graph *to, const NodeInfo *info) {
     for (int i = 0; i < info->count; i++) copy.args[i] = f->facts[info->args[i]].copy;
     switch (info->op) {
     case OP_CONSTANT: return graph_constant(to, (uint64_t)info->n, info->wide);
+    case OP_ARGUMENT:
     case OP_PAIR_RANK: return rank;
     case OP_PAIR: return graph_load(to, OP_MOTION, (int)info->n, &rank, 1);
     default: return graph_like(to, &copy);
     }
+}
+
+static void read_column(NodeInfo *info, int column, Node rank) {
+    info->op = info->wide ? OP_TRAIT_64 : OP_TRAIT_32;
+    info->n = column;
+    info->count = 1;
+    memset(info->args, 0, sizeof info->args);
+    info->args[0] = rank;
 }
 
 // Loops that ask the same of their neighbours share a column. Traits past the last column stay in their loops.
@@ -142,12 +154,13 @@ static int move_traits(const Finder *f, const bool *needed, Graph *to) {
             graph_pin(to, (NodeInfo){info->wide ? OP_STORE_TRAIT_64 : OP_STORE_TRAIT_32, 1, .args = {facts->copy},
                                      .n = column});
         }
-        info->op = info->wide ? OP_TRAIT_64 : OP_TRAIT_32;
-        info->n = column;
-        info->count = 1;
-        memset(info->args, 0, sizeof info->args);
-        info->args[0] = facts->neighbour;
+        read_column(info, column, facts->neighbour);
     }
+    // What an agent asks of itself is often the same as of its neighbours.
+    for (size_t node = 1; node < f->graph->nodes.count; node++)
+        for (int column = 0; column < count && node_op(f->graph, f->facts[node].neighbour) == OP_ARGUMENT; column++)
+            if (columns[column] == f->facts[node].copy)
+                read_column(node_info(f->graph, (Node)node), column, f->facts[node].neighbour);
     return count;
 }
 
