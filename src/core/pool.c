@@ -164,7 +164,7 @@ void pool_destroy(Pool *pool) {
     pool->stopping = true;
     pool->state += NEXT_RUN;
     wake_sleepers(pool);
-    for (int i = 0; i < pool->helper_count; i++) pthread_join(pool->helpers[i].thread, NULL);
+    for (int i = 0; pool->helpers && i < pool->helper_count; i++) pthread_join(pool->helpers[i].thread, NULL);
     pthread_cond_destroy(&pool->changed);
     pthread_mutex_destroy(&pool->lock);
     memory_free_aligned(pool->allocator, pool->stretches);

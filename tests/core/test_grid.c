@@ -1,4 +1,5 @@
 // The grid's incremental sort against a plain one.
+#include "core/spread.h"
 #include "world_fixture.h"
 
 static uint64_t cell_along(const GridAxis *axis, float v) {
@@ -127,5 +128,27 @@ START_TEST(flat_and_thin_crowds_do_not_fold_onto_themselves) {
 }
 END_TEST
 
-SUITE("grid", flat_and_thin_crowds_do_not_fold_onto_themselves, it_follows_moves_spawns_destroys_and_resets,
-      one_cell_may_span_several_chunks_and_then_empty, the_table_stays_small_in_a_huge_world)
+// A loaded world's roster has no gaps, and its grid must be the saved one's.
+START_TEST(the_spread_does_not_depend_on_gaps_in_the_roster) {
+    World world;
+    Random random = {4, 0};
+    open_world(&world, (Space){{400, 100, 0}, EDGES_WALL}, 1, 0);
+    spawn_many(&world, &random, 4000);
+    for (uint32_t id = 1; id <= 4000; id++)
+        if (id < 200 || id > 3900 || pick(&random, 3) == 0) world_destroy(&world, agents_find(&world.agents, id));
+    Vec with_gaps = spread_of(&world.agents);
+    ck_assert(fabsf(with_gaps.x - 400) < 80 && fabsf(with_gaps.y - 100) < 20 && with_gaps.z == 0);
+    RosterEntry *roster = world.agents.roster.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < world.agents.roster.count; i++)
+        if (roster[i].row != NO_ROW) roster[kept++] = roster[i];
+    ck_assert_uint_lt(kept, world.agents.roster.count);
+    world.agents.roster.count = kept;
+    ck_assert(vec_equal(spread_of(&world.agents), with_gaps));
+    world_free(&world);
+}
+END_TEST
+
+SUITE("grid", the_spread_does_not_depend_on_gaps_in_the_roster, flat_and_thin_crowds_do_not_fold_onto_themselves,
+      it_follows_moves_spawns_destroys_and_resets, one_cell_may_span_several_chunks_and_then_empty,
+      the_table_stays_small_in_a_huge_world)
