@@ -15,21 +15,23 @@ static double count_agents(const Agents *agents, const Filter *filter) {
 }
 
 void run_census(const Instruction *instruction, Machine *machine, int count) {
-    Filter asked[REMEMBERED];
-    double answers[REMEMBERED];
+    struct {
+        Filter filter;
+        double answer;
+    } asked[REMEMBERED];
     int known = 0;
     for (int i = 0; i < count; i++) {
         double answer = 0;
         if (LANE(LaneM, instruction->in[SEARCH_ACTIVE], i) && !lane_has_exited(machine, i) && !machine->failed) {
             Filter filter = read_query(instruction->in, machine, i).filter;
             int at = 0;
-            while (at < known && !same_labels(&asked[at], &filter)) at++;
+            while (at < known && !same_labels(&asked[at].filter, &filter)) at++;
             if (at == known) {
                 at = known < REMEMBERED ? known++ : i % REMEMBERED;
-                asked[at] = filter;
-                answers[at] = count_agents(&machine->world->agents, &filter);
+                asked[at].filter = filter;
+                asked[at].answer = count_agents(&machine->world->agents, &filter);
             }
-            answer = answers[at];
+            answer = asked[at].answer;
         }
         LANES_OF(LaneD, instruction->out)[i] = answer;
     }

@@ -66,7 +66,7 @@ Term scratch_new(Compiler *c, TableShape *shape);
 Term scratch_read(Compiler *c, Slot *slot, Node place, int field, Node is_nil); // NO_NODE to ask its tag
 Term scratch_index(Compiler *c, const Term *table, const Term *key);
 Term scratch_value(Compiler *c, const Term *table, const Term *key, Node is_nil); // not of a field
-void scratch_assign(Compiler *c, const Term *table, const Term *key, const Term *value);
+void scratch_assign(Compiler *c, const Term *table, const Term *given, const Term *value);
 Term scratch_get_field(Compiler *c, const Term *table, Value name);
 void scratch_set_field(Compiler *c, const Term *table, Value name, const Term *value);
 Node scratch_length(Compiler *c, const Term *table);

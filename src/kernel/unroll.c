@@ -19,9 +19,17 @@ static bool needs_constant_keys(const Bytecode *code, const Bytecode *end) {
     return false;
 }
 
+// A `while` or `repeat` that opens the body shares its head, and the two are then followed as one loop.
+static bool shares_head(const Bytecode *code, int head, int end) {
+    for (int pc = head; pc < end; pc++)
+        if (code[pc].opcode == LUA_JMP && pc + 1 + code[pc].jump == head) return true;
+    return false;
+}
+
 bool unroll_numeric_for(Compiler *c, int head, int end) {
     const Bytecode *code = c->frame->function->prototype->code, *last = &code[end - 1];
     if (last->opcode != LUA_FORLOOP || end - last->bx != head || !needs_constant_keys(code + head, last)) return false;
+    if (shares_head(code, head, end)) return false;
     double bounds[3];
     for (int i = 0; i < 3; i++) {
         Node bound = slot(c, c->frame->base + last->a + i)->part[NUMBER];

@@ -89,6 +89,7 @@ START_TEST(known_tables_are_gone_through_in_order) {
          "for _, r in ipairs(RULES) do note(r.f(agent.mood) * r.w) end for i = 1, #RULES do note(RULES[i].f(i)) end"},
         {"local T = { { b = { 1 }, a = { 2 }, c = { 3 } }, { { 4 }, { 5 }, z = { 6 }, y = { 7 } } }",
          "for k, row in pairs(T[agent.team]) do note(row[1] + (k == 'a' and 1 or 0)) end"},
+        {"", "local t = { agent.id, 50 } for i = 1, 2 do while t[i] > 9 do t[i] = t[i] / 2 end note(t[i]) end"},
         {"", "for i, n in pairs(self.list) do note(i * n) end"},
         {"", "local t = { z = 1, y = agent.team == 1 and 2 or nil, 5 } for _, n in pairs(t) do note(n) if n == 2 then "
              "break end end"},

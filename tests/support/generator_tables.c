@@ -67,8 +67,7 @@ const Productions TABLES[] = {
          "table.sort(?crowd, function() return math.random() < 0.5 end)",
          "table.sort(?log, function(a, b) return a.size < b.size end)",
          "table.sort(?log, function(a, b) return a.way.x > b.way.y end)",
-         "table.sort(?log, function(a, b) return a.who.team < b.who.team or a.who.team == b.who.team and a.size > "
-         "b.size end)"),
+         "table.sort(?log, function(a, b) return a.who.team < b.who.team or a.size > b.size + 1 end)"),
     RULE("effect", 1, PLAIN, "draw.text(agent.pos, (\"%s: %5.1f%%, %d\"):format(@any, @num, @int))"),
     RULE("fault", 1, PLAIN, "table.insert(?pile, @int, 1)", "table.remove(?pile, @int)", "?tally[@any] = 1",
          "table.sort(?crowd)", "sum = ?log[@index].size", "draw.hud(string.format(\"%d %3s\", @num, @any))",
@@ -92,8 +91,7 @@ const Productions TABLES[] = {
          "for $int, $entry in ipairs(?log) do\nsum = fold(sum, `2.size)\n@loop_body\nend",
          "for $any, $num in pairs(?tally) do\nsum = fold(fold_any(sum, `1), `2)\n@loop_body\nend",
          "do local t = ?pile; if t[1] then sum = fold_any(sum, math.max(table.unpack(t))) end end",
-         "do\nlocal t = ?pile\nfor $int = #t, 1, -1 do\nif @test then sum = fold_any(sum, table.remove(t, `1)) "
-         "end\nend\nend"),
+         "do\nlocal t = ?pile\nfor i = #t, 1, -1 do\nif @test then table.remove(t, i) end\nend\nend"),
     RULE("table_statement", 2, NESTS | LOOPS,
          "for $text, $num in pairs(RANKS) do\nsum = fold_any(sum, `1)\n@loop_body\nend",
          "for $text, kind in pairs(KINDS) do\nsum = fold(sum, kind.mass)\n@loop_body\nend",
