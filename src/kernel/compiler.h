@@ -83,10 +83,11 @@ struct Object {
     const char *built_in; // a C function's name
     const Prototype *prototype;
     Binding *upvalues;
-    int table;                // OBJECT_TABLE's number
-    TableShape *shape;        // of that or an OBJECT_SCRATCH
-    ARRAY(TableShape *) lost; // the local tables that an OBJECT_UNKNOWN may be
-    Node lattice;             // OBJECT_GRID's index, made outside every loop
+    int table;                      // OBJECT_TABLE's number
+    TableShape *shape;              // of that or an OBJECT_SCRATCH
+    ARRAY(TableShape *) lost;       // the local tables that an OBJECT_UNKNOWN may be
+    ARRAY(const Object *) numbered; // or all that it may be
+    Node lattice;                   // OBJECT_GRID's index, made outside every loop
     struct {
         Node map, team; // made outside every loop
         int layer;      // LAYER_KINDS for the whole map
@@ -296,6 +297,9 @@ void lower_assign(Compiler *c, const Term *holder, const Term *key, const Term *
 Term lower_length(Compiler *c, const Term *holder);
 Term term_as_mirror(Compiler *c, const Term *term); // in place of any captured table that it may be
 bool metatable_operate(Compiler *c, Opcode opcode, Term a, Term b, Term *result); // false when no metamethod applies
+Term index_mirror(Compiler *c, const Term *table, const Term *key);
+Term index_by_cases(Compiler *c, const Object *table, const Term *mirror, const Term *key);
+Term member_by_cases(Compiler *c, const Term *key); // of `self`
 Term lower_new_table(Compiler *c);
 Term term_in_cell(Compiler *c, Node cell, unsigned types, bool in_mirror);
 bool local_table_entries(Compiler *c, const Object *table, int *cursor, Value *key, Term *value);

@@ -12,6 +12,7 @@
 //   closures.c    functions made during the call
 //   counters.c    counts of neighbours, without doubles
 //   choices.c     tables and functions that differ by lane
+//   carried_objects.c   those that change in a loop
 //   unroll.c      short loops whose turns are known
 //   shapes.c      which local tables need scratch memory (scratch.c), and what they hold
 //   metatables.c  methods and operators of local tables

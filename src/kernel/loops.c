@@ -50,17 +50,20 @@ static void carry_on(Compiler *c, Node node, Node next) {
     if (next) node_info(c->graph, node)->args[1] = next;
 }
 
+static bool is_numbered(const Change *change) { return change->object && change->object->numbered.count; }
+
 static void open_variables(Compiler *c, const Loop *loop) {
     state_fill_cells(c, c->state);
     for (int i = 0; i < MOST_CELLS + c->state->top; i++) {
         Term *term = &c->state->variables[i];
         const Change *change = &loop->changes[i];
         if (!state_has(c->state, i)) continue;
+        if (change->object) term_lose_object(c, term, change->object);
         for (TermPart part = 0; part < TERM_PARTS; part++)
-            if (change->parts >> part & 1)
+            if (change->parts >> part & 1 || (part == PLACE && is_numbered(change)))
                 term->part[part] = carried(c, term->part[part], is_wide(part), part >= VEC_X && part <= VEC_Z);
         term->table_types |= change->table_types;
-        if (change->object) term->object = change->object;
+        term_recover_object(c, term);
     }
 }
 
@@ -69,10 +72,13 @@ static bool note_change(Compiler *c, Change *change, const Term *top, const Term
     for (TermPart part = 0; part < TERM_PARTS; part++)
         if (back->part[part] && back->part[part] != top->part[part]) change->parts |= 1u << part;
     change->table_types |= back->table_types & ~top->table_types;
-    if (back->object && back->object != top->object) change->object = object_after_loop(c, top->object, back->object);
+    if (back->object && back->object != top->object) {
+        // One that is no larger may be numbered differently.
+        const Object *either_one = object_after_loop(c, top->object, back->object);
+        if (object_has_grown(change->object, either_one)) change->object = either_one;
+    }
     return change->parts != before.parts || change->table_types != before.table_types ||
-           (change->object && (!before.object || change->object->kind != before.object->kind ||
-                               change->object->lost.count != before.object->lost.count));
+           change->object != before.object;
 }
 
 // `local best` has no z before the loop, so it may as well start with the 0 that every turn gives it.
@@ -165,13 +171,28 @@ static bool depends_on_region(const Object *object, int region, const Graph *gra
     return object->kind == OBJECT_CHOICE && node_is_inside(graph, object->choice.mask, (uint16_t)region);
 }
 
+// Choices made in the body mean nothing outside it.
+static void lose_choices(Compiler *c, const Loop *loop, State *state) {
+    for (int i = 0; i < MOST_CELLS + state->top; i++) {
+        Term *term = &state->variables[i];
+        if (state_has(state, i) && choice_has(term->object, depends_on_region, loop->region, c->graph))
+            term_lose_object(c, term, object_after_loop(c, NULL, term->object));
+    }
+}
+
+static void number_carried_objects(Compiler *c, const Loop *loop) {
+    for (int i = 0; i < MOST_CELLS + loop->top->top; i++) {
+        if (!state_has(loop->top, i) || !is_numbered(&loop->changes[i])) continue;
+        loop->top->variables[i].object = loop->changes[i].object;
+        if (loop->back && state_has(loop->back, i))
+            term_lose_object(c, &loop->back->variables[i], loop->changes[i].object);
+    }
+}
+
 static void keep_on_leaving(Compiler *c, Loop *loop, State *edge) {
     Node leaving = edge->live, *node;
     for (Cursor at = {0, -1}; (node = next_inner_node(c, loop, edge, &at));)
         *node = keeper_keep(&loop->keeper, leaving, *node);
-    for (int i = 0; i < MOST_CELLS + edge->top; i++)
-        if (state_has(edge, i) && choice_has(edge->variables[i].object, depends_on_region, loop->region, c->graph))
-            edge->variables[i].object = object_after_loop(c, NULL, edge->variables[i].object);
     edge->live = carried(c, NEVER, false, false);
     carry_on(c, edge->live, either(c, edge->live, leaving));
 }
@@ -180,9 +201,11 @@ static State *keep_exits(Compiler *c, Loop *loop) {
     State *kept = NULL;
     while (loop->exits) {
         State *edge = path_take(c, &loop->exits, loop->exits->target);
+        lose_choices(c, loop, edge);
         edge->next = kept;
         kept = edge;
     }
+    number_carried_objects(c, loop);
     loop->keeper = keeper_open(c->graph, loop->first_node);
     Node *node;
     for (Cursor at = {0, -1}; loop->back && (node = next_inner_node(c, loop, loop->back, &at));)
@@ -216,6 +239,8 @@ static void leave(Compiler *c, Loop *loop, State *exits) {
         Node *node;
         for (Cursor at = {0, -1}; (node = next_inner_node(c, loop, edge, &at));)
             *node = keeper_export(&loop->keeper, *node);
+        for (int i = 0; i < MOST_CELLS + edge->top; i++)
+            if (state_has(edge, i)) term_recover_object(c, &edge->variables[i]);
         edge->live = edge->live == ALWAYS ? loop->entry->live
                                           : both(c, loop->entry->live, keeper_export(&loop->keeper, edge->live));
     }

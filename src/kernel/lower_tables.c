@@ -57,7 +57,7 @@ Term term_in_cell(Compiler *c, Node cell, unsigned types, bool in_mirror) {
 
 // ---- Mirrors ----
 
-static Term index_mirror(Compiler *c, const Term *table, const Term *key) {
+Term index_mirror(Compiler *c, const Term *table, const Term *key) {
     expect_types(c, key,
                  1 << IS_NUMBER | 1 << IS_STRING | 1 << IS_AGENT | 1 << IS_OBSTACLE | 1 << IS_NIL | 1 << IS_TRUE |
                      1 << IS_FALSE,
@@ -187,62 +187,6 @@ static bool named_key(Compiler *c, const Term *key, Value *name) {
     return false;
 }
 
-enum { MOST_CASES = 32 };
-
-// A table of states is often the behaviour's own, whose `steer` is no state: lanes that pick it need no remark.
-static bool is_being_called(const Compiler *c, const Term *value) {
-    for (const Frame *frame = c->frame; frame; frame = frame->caller)
-        if (frame->function == value->object) return true;
-    return false;
-}
-
-// As in `self[self.mode](self, agent)`: one of the functions of the behaviour's file.
-static Term method_by_cases(Compiler *c, const Term *key) {
-    const Object *module = capture_value(c, c->request->modules[0]).object;
-    Value keys[MOST_CASES];
-    Term result = term_nil();
-    Node any = NEVER;
-    int count = capture_keys(c, module, keys, MOST_CASES);
-    for (int i = 0; i < count; i++) {
-        if (keys[i].type != VALUE_STRING || sheet_find(&c->request->role->sheet, keys[i].handle) >= 0) continue;
-        Term name = constant_term(c, &keys[i]), value = capture_field(c, module, keys[i]);
-        bool is_method = value.object && value.object->is_function && !is_being_called(c, &value);
-        if (!is_method || strcmp(key_text(c, keys[i]), "result") == 0 || strcmp(key_text(c, keys[i]), "weigh") == 0)
-            continue;
-        Node matches = lower_equal(c, key, &name);
-        result = any == NEVER ? value : term_select(c->graph, matches, &value, &result);
-        any = either(c, any, matches);
-    }
-    (any == NEVER ? exit_unsupported : exit_in_doubt)(c, negated(c, any), "works out which member to use as it runs");
-    return result;
-}
-
-// A mirror cannot hold functions, so a small table of them, such as one for each state, becomes a choice among its
-// values.
-static Term index_by_cases(Compiler *c, const Object *table, const Term *mirror, const Term *key) {
-    Value keys[MOST_CASES];
-    Node matches[MOST_CASES], any = NEVER;
-    int count = capture_keys(c, table, keys, MOST_CASES);
-    if (count == 0) return index_mirror(c, mirror, key);
-    for (int i = 0; i < count; i++) {
-        Term candidate = constant_term(c, &keys[i]);
-        any = either(c, any, matches[i] = lower_equal(c, key, &candidate));
-    }
-    // Any other key has no value, unless the table has grown since.
-    Narrowing narrowing = path_narrow(c, negated(c, any));
-    Term other = index_mirror(c, mirror, key), result = term_nil();
-    exit_in_doubt(c, negated(c, other.part[IS_NIL]), "reads a table that has grown");
-    path_widen(c, narrowing);
-    for (int i = 0; i < count; i++) {
-        Term value = capture_field(c, table, keys[i]);
-        if (is_being_called(c, &value))
-            exit_in_doubt(c, matches[i], "calls a function from inside itself");
-        else
-            result = term_select(c->graph, matches[i], &value, &result);
-    }
-    return result;
-}
-
 static Term index_object(Compiler *c, const Term *holder, const Object *object, const Term *key) {
     Value known;
     if (object->shape) {
@@ -250,7 +194,7 @@ static Term index_object(Compiler *c, const Term *holder, const Object *object, 
         Term found = is_scratch(object) ? scratch_index(c, &table, key) : index_local(c, object, key);
         return metatable_index(c, &table, key, &found);
     }
-    if (object->kind == OBJECT_SELF && !term_constant(c, key, &known)) return method_by_cases(c, key);
+    if (object->kind == OBJECT_SELF && !term_constant(c, key, &known)) return member_by_cases(c, key);
     if (object->kind == OBJECT_SELF) return named_key(c, key, &known) ? lower_self_member(c, known) : term_nil();
     if (object->kind == OBJECT_GRID)
         return named_key(c, key, &known) ? lower_grid_member(c, object, known) : term_nil();

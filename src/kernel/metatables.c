@@ -91,4 +91,17 @@ static void lower_setmetatable(Compiler *c, const BuiltIn *self, const Values *i
     give(out, *table);
 }
 
-const BuiltIn METATABLE_BUILT_INS[] = {{"setmetatable", lower_setmetatable, 0}, {0}};
+static void lower_getmetatable(Compiler *c, const BuiltIn *self, const Values *in, Values *out) {
+    (void)self;
+    const Term *table = &in->items[0];
+    bool is_local = table->object && table->object->shape;
+    expect_present(c, in, 0);
+    if (table->object && !is_local && shapes_move_to_scratch(c, table->object)) return;
+    exit_unsupported(c, is_local ? NEVER : table->part[IS_OBJECT],
+                     "calls getmetatable on a table from outside the call");
+    exit_in_doubt(c, negated(c, table->part[IS_OBJECT]), "calls getmetatable on what is not a table");
+    give(out, is_local ? metatable_of(c, table) : term_nil());
+}
+
+const BuiltIn METATABLE_BUILT_INS[] = {
+    {"setmetatable", lower_setmetatable, 0}, {"getmetatable", lower_getmetatable, 0}, {0}};

@@ -104,28 +104,3 @@ void slot_learn(Compiler *c, Slot *slot, const Term *value) {
                                         slot->table_types != before.table_types ||
                                         slot->captured_count != before.captured_count || !slot->shape != !before.shape);
 }
-
-// ---- Loops ----
-
-static void add_lost_shape(Compiler *c, Object *lost, TableShape *shape) {
-    for (size_t i = 0; i < lost->lost.count; i++)
-        if (lost->lost.items[i] == shape) return;
-    ARENA_PUSH(c->scratch, lost->lost, shape);
-}
-
-static void add_lost(Compiler *c, Object *lost, const Object *object) {
-    if (!object || object == lost) return;
-    if (object->shape) add_lost_shape(c, lost, object->shape);
-    for (size_t i = 0; i < object->lost.count; i++) add_lost_shape(c, lost, object->lost.items[i]);
-    add_lost(c, lost, object->choice.then);
-    add_lost(c, lost, object->choice.otherwise);
-}
-
-// Most are temporaries that nothing reads again, so their tables move to scratch memory only if this is used.
-const Object *object_after_loop(Compiler *c, const Object *known, const Object *other) {
-    if (!known && (other->kind == OBJECT_SCRATCH || other->kind == OBJECT_CAPTURED)) return other;
-    Object *lost = object_new(c, OBJECT_UNKNOWN);
-    add_lost(c, lost, known);
-    add_lost(c, lost, other);
-    return lost;
-}

@@ -51,13 +51,20 @@ void shapes_start_pass(Compiler *c);
 bool shapes_move_to_scratch(Compiler *c, const Object *object);
 void slot_learn(Compiler *c, Slot *slot, const Term *value);
 
-// Stands for whichever of two objects a loop leaves in a variable. `known` may be NULL.
-const Object *object_after_loop(Compiler *c, const Object *known, const Object *other);
-
 static inline bool is_scratch(const Object *object) { return object && object->kind == OBJECT_SCRATCH; }
 static inline bool is_captured_table(const Object *object) {
     return object && object->kind == OBJECT_CAPTURED && !object->is_function;
 }
+
+// ---- carried_objects.c ----
+
+// Stands for whichever of two objects a loop leaves in a variable. `known` may be NULL.
+const Object *object_after_loop(Compiler *c, const Object *known, const Object *other);
+bool object_has_grown(const Object *before, const Object *now); // of two of those; `before` may be NULL
+
+// Puts one of those in place of a term's object, and its number, if it has one, in PLACE; and the reverse.
+void term_lose_object(Compiler *c, Term *term, const Object *lost);
+void term_recover_object(Compiler *c, Term *term);
 
 // ---- lower_scratch.c: `table` is a term whose object is OBJECT_SCRATCH ----
 

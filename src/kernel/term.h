@@ -29,7 +29,7 @@ typedef enum TermPart {
     RANK,
     OBSTACLE, // its id; it may have been destroyed
     TABLE,
-    PLACE, // of a table in scratch memory
+    PLACE, // of a table in scratch memory, or see carried_objects.c
     TERM_PARTS,
 } TermPart;
 

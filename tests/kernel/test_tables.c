@@ -106,6 +106,13 @@ START_TEST(classes_and_closures_compile) {
          "function V.__add(a, b) return new(a.x + b.x) end function V.__sub(a, n) return new(a.x - n - 1) end "
          "function V.__mul(n, a) return new(n * a.x) end function V:half() return self.x / 2 end",
          "local s = new(0) for _, d in agent:neighbours(9) do s = s + 3 * new(d.x) - 0 end note(s:half())"},
+        {"local V = {} V.__index = V", "local v = setmetatable({}, V) note(getmetatable(v) == V and 1 or 2) "
+                                       "note(getmetatable({}) and 1 or 2)"},
+        {"local RULES = { { f = function(x) return x end }, { f = function(x) return -x / 2 end } }",
+         "local rule = RULES[1] for o in agent:neighbours(9) do note(rule.f(o.id)) if o.id % 3 == 0 then "
+         "rule = RULES[o.team] end if o.id % 7 == 0 then break end end note(rule.f(5))"},
+        {"local A, B = { n = 1 }, { n = 2 }", "local t = A for o in agent:neighbours(9) do if o.id % 9 == 0 then t = "
+                                              "o.team == 1 and B or A end end note(t.n)"},
         {"local function counter(n) return function() n = n + 1 return n end, function() return n end end",
          "local up, peek = counter(agent.id) local other = counter(0) for _ in agent:neighbours(9) do up() end "
          "note(peek() * other())"},
@@ -118,9 +125,9 @@ END_TEST
 START_TEST(a_state_may_name_a_method) {
     open_project();
     put_steer("", "");
-    put(A, "local a = { state = { mode = 'rest' } }\n"
+    put(A, "local a = { state = { mode = 'rest' }, params = { slow = 2, fast = 3 } }\n"
            "function a:rest(agent) if agent.team == 1 then self.mode = 'run' end end\n"
-           "function a:run(agent) return vec(agent.id, 0) end\n"
+           "function a:run(agent) return vec(agent.id, self[agent.id < 9 and 'slow' or 'fast']) end\n"
            "function a:steer(agent) return self[self.mode](self, agent) or a[self.mode](self, agent) end return a");
     ck_assert_str_eq(check(), "compiled");
     ck_assert_uint_eq(exits_in(3), 0);

@@ -38,6 +38,15 @@ const Productions TABLES[] = {
          "local $log = {}\nfor o, d in agent:neighbours(@radius) do\n"
          "if @test then `1[#`1 + 1] = { who = o, size = d:length(), way = d } end\nend"),
 
+    RULE("local", 2, DECLARES, "local $=sort = KINDS.ant", "local $=shaper = tame"),
+    RULE("effect", 4, PLAIN, "!sort = KINDS.bee", "!sort = @bool and KINDS.ant or ?sort",
+         "!sort = KINDS[NAMES[@index]]", "sum = fold(sum, ?sort.mass)", "!shaper = SHAPERS[3]",
+         "!shaper = @bool and tame or ?shaper", "sum = fold(sum, ?shaper(@num))"),
+    RULE("keep", 1, PLAIN, "sum = fold(sum, ?sort.mass)", "sum = fold(sum, ?shaper(agent.id * 9))",
+         "sum = fold(sum, ?point:size())", "sum = fold(sum, ?entry.size)"),
+    RULE("num", 1, DEEPER, "?self[@bool and \"gain\" or \"reach\"]"),
+    RULE("bool", 1, PLAIN, "(getmetatable(?point) == POINT)"),
+
     RULE("entry_value", 1, PLAIN, "{ who = @other, size = @num, way = @vec }",
          "{ size = @small, way = UP, who = agent, extra = @any }", "?entry", "(@bool and ?entry or ?entry)"),
     RULE("point_value", 2, PLAIN, "point(@num, @num)", "?point"),
