@@ -141,14 +141,19 @@ static char operand_letter(const Dump *d, const Instruction *instruction, int in
                                                                        : types[index + 1];
 }
 
-// One with only operands and operators reads better than its name. A mask is written -(test) in C.
+// One with only operands and operators reads better than its name. In C, a mask is made by -(test) and read by a < 0.
 static bool say_formula(Dump *d, const Instruction *instruction) {
-    const char *formula = OP_TEXTS[instruction->op].formula;
-    if (!formula) return false;
-    size_t length = strlen(formula), trim = strncmp(formula, "-(", 2) == 0;
-    if (strspn(formula, "abc +-*/<=>?:&|~()") < length || (length == 1 && !only_moves_bits(instruction->op)))
-        return false;
-    for (const char *at = formula + 2 * trim; at < formula + length - trim; at++) {
+    const char *written = OP_TEXTS[instruction->op].formula;
+    char formula[64];
+    if (!written || strlen(written) >= sizeof formula) return false;
+    if (strncmp(written, "-(", 2) == 0)
+        snprintf(formula, sizeof formula, "%.*s", (int)strlen(written) - 3, written + 2);
+    else if (strncmp(written, "a < 0 ?", 7) == 0 && OP_TEXTS[instruction->op].types[1] == 'M')
+        snprintf(formula, sizeof formula, "a%s", written + 5);
+    else
+        snprintf(formula, sizeof formula, "%s", written);
+    if (formula[strspn(formula, "abc +-*/<=>?:&|~()")] || (!formula[1] && !only_moves_bits(instruction->op))) return false;
+    for (const char *at = formula; *at; at++) {
         if (isalpha((unsigned char)*at))
             say_operand(d, instruction->in[*at - 'a'], operand_letter(d, instruction, *at - 'a'));
         else
@@ -192,6 +197,7 @@ static char letter_written(const Block *body, Operand carried) {
 static void say_moves(Dump *d, const LoopCode *loop, const Moves *moves, const char *when) {
     for (const Move *move = moves->items, *end = ARRAY_END(*moves); move < end; move++) {
         char letter = letter_of(d, move->from, moves == &loop->entering ? letter_written(&loop->body, move->to) : 0);
+        if (letter == 'D' && !move->wide) letter = 'F'; // a value that starts unset
         start_code(d);
         say_target(d, move->to, letter);
         say_operand(d, move->from, letter);

@@ -169,6 +169,11 @@ static Term key_operands(Compiler *c, Node operands[KEY_OPERANDS], const Term *g
     return key;
 }
 
+static KeyTypes types_of_key(const Term *key) {
+    if (term_is_only(key, IS_NUMBER)) return KEYS_ARE_NUMBERS;
+    return term_is_only(key, IS_STRING) || term_is_only(key, IS_AGENT) ? KEYS_ARE_HANDLES : KEYS_ARE_ANY;
+}
+
 // ---- Fields and keys ----
 
 Term scratch_get_field(Compiler *c, const Term *table, Value name) {
@@ -194,11 +199,10 @@ static bool is_field(Compiler *c, const Term *table, const Term *key, Value *nam
 
 Term scratch_value(Compiler *c, const Term *table, const Term *key, Node is_nil) {
     TableShape *shape = scratch_shape_with_header(c, table);
-    bool is_index = term_is_only(key, IS_NUMBER);
     Node operands[FIND_OPERANDS] = {c->state->live, table->part[PLACE]};
     key_operands(c, operands + FIND_KEY, key);
     if (!is_live(c)) return term_nil();
-    Node place = scratch_op(c, OP_SCRATCH_FIND, is_index, operands, FIND_OPERANDS);
+    Node place = scratch_op(c, OP_SCRATCH_FIND, types_of_key(key), operands, FIND_OPERANDS);
     return scratch_read(c, &shape->values, place, 0, is_nil ? is_nil : op2(c, OP_EQUAL_H, place, NEVER));
 }
 
@@ -230,7 +234,7 @@ void scratch_assign(Compiler *c, const Term *table, const Term *given, const Ter
     if (!is_live(c)) return;
     slot_learn(c, &shape->keys, &key);
     value_operands(c, operands, table, &shape->values, value);
-    if (is_live(c)) scratch_op(c, OP_SCRATCH_PUT, term_is_only(&key, IS_NUMBER), operands, PUT_OPERANDS);
+    if (is_live(c)) scratch_op(c, OP_SCRATCH_PUT, types_of_key(&key), operands, PUT_OPERANDS);
 }
 
 Node scratch_length(Compiler *c, const Term *table) {

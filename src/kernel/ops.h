@@ -181,7 +181,7 @@ typedef uint64_t LaneQ;
     OTHER(SCRATCH_NUMBER, D) /* place; of the item n from there */                                                     \
     OTHER(SCRATCH_ADDRESS, QM) /* mask, place; the same */                                                             \
     OTHER(SCRATCH_LENGTH, D) /* table; -1 when it has holes */                                                         \
-    OTHER(SCRATCH_FIND, HM)  /* see FindOperand; a place, or 0 for nil. When n is 1, the key is a number. */           \
+    OTHER(SCRATCH_FIND, HM)  /* see FindOperand; n is a KeyTypes. A place, or 0 for nil. */                            \
     OTHER(SCRATCH_KEYS, HM)  /* mask, table; a list of its keys in the order of `pairs` */                             \
     OTHER(SCRATCH_NEXT, HM)  /* mask, table, that list, the last key's place; the next key's, or 0 */                  \
     OTHER(MERGE_START, HM)   /* mask, list; the place of a merge sort's state */                                       \
@@ -191,7 +191,7 @@ typedef uint64_t LaneQ;
     OTHER(LOOP, _)          /* runs region n while any lane is alive */                                                \
     OTHER(NEIGHBOURS, _M)   /* runs region n for each slot; see SearchOperand */                                       \
     OTHER(SCRATCH_SET, _M)  /* n is the field; see PutOperand */                                                       \
-    OTHER(SCRATCH_PUT, _M)  /* when n is 1, the key is a number */                                                     \
+    OTHER(SCRATCH_PUT, _M)  /* n is a KeyTypes */                                                                      \
     OTHER(SCRATCH_SHIFT, _M) /* mask, list, an item's index, its new index */                                          \
     OTHER(SCRATCH_SORT, _M) /* mask, list, its keys, 1 or -1; n is the VM's cost of a comparison */                    \
     OTHER(MERGE_STEP, _MHM) /* mask, state, whether the first item comes before the second */                          \

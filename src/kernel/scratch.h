@@ -51,6 +51,7 @@ typedef struct Scratch {
 
 bool scratch_reset(Scratch *scratch, const Allocator *allocator); // false when memory ran out
 
+typedef enum KeyTypes { KEYS_ARE_ANY, KEYS_ARE_NUMBERS, KEYS_ARE_HANDLES } KeyTypes; // handles of strings or agents
 typedef enum KeyOperand { KEY_TAG, KEY_NUMBER, KEY_HANDLE, KEY_OPERANDS } KeyOperand;
 typedef enum FindOperand { FIND_WHERE, FIND_TABLE, FIND_KEY, FIND_OPERANDS = FIND_KEY + KEY_OPERANDS } FindOperand;
 

@@ -7,13 +7,17 @@
 #define EACH_IN_BLOCK _Pragma("omp simd") for (long i = 0; i < LANE_BLOCK; i++)
 #define ONE_BY_ONE _Pragma("GCC unroll 4") for (long i = 0; i < count; i++)
 
-// Rubbish becomes 0.
-HOT void read_places(Operand operand, const Machine *machine, int count, uint32_t *places) {
+// Rubbish becomes 0. `scale` counts them in parts of an item, which saves each lane a multiplication.
+HOT void read_scaled_places(Operand operand, const Machine *machine, int count, uint32_t *places, uint32_t scale) {
     uint32_t used = (uint32_t)machine->workspace->scratch.items.count;
     EACH_BLOCK {
         const LaneH *given = &LANE(LaneH, operand, block);
-        EACH_IN_BLOCK places[block + i] = given[i] & -(uint32_t)(given[i] < used);
+        EACH_IN_BLOCK places[block + i] = (given[i] & -(uint32_t)(given[i] < used)) * scale;
     }
+}
+
+HOT void read_places(Operand operand, const Machine *machine, int count, uint32_t *places) {
+    read_scaled_places(operand, machine, count, places, 1);
 }
 
 HOT void read_indices(Operand operand, const Machine *machine, int count, uint32_t *indices) {
@@ -25,19 +29,18 @@ HOT void read_indices(Operand operand, const Machine *machine, int count, uint32
 
 static void run_word(const Instruction *instruction, Machine *machine, int count) {
     LANE_ARRAY(uint32_t, places);
-    read_places(instruction->in[0], machine, count, places);
-    const Item *fields = item_at(machine, (uint32_t)instruction->n / ITEM_WORDS);
-    const long word = instruction->n % ITEM_WORDS;
+    read_scaled_places(instruction->in[0], machine, count, places, ITEM_WORDS);
+    const uint32_t *words = (const uint32_t *)(const void *)item_at(machine, 0) + instruction->n;
     LaneH *outs = LANES_OF(LaneH, instruction->out);
-    ONE_BY_ONE outs[i] = fields[places[i]].words[word];
+    ONE_BY_ONE outs[i] = words[places[i]];
 }
 
 static void run_number(const Instruction *instruction, Machine *machine, int count) {
     LANE_ARRAY(uint32_t, places);
-    read_places(instruction->in[0], machine, count, places);
-    const Item *fields = item_at(machine, (uint32_t)instruction->n);
+    read_scaled_places(instruction->in[0], machine, count, places, sizeof(Item) / sizeof(double));
+    const double *numbers = (const double *)(const void *)item_at(machine, (uint32_t)instruction->n) + 1;
     LaneD *outs = LANES_OF(LaneD, instruction->out);
-    ONE_BY_ONE outs[i] = fields[places[i]].number;
+    ONE_BY_ONE outs[i] = numbers[places[i]];
 }
 
 // A list with holes has no one length.
@@ -73,6 +76,15 @@ HOT long list_acting(Operand mask, const Machine *machine, int count, uint32_t *
     return kept;
 }
 
+// The place of the value under a string or an agent, even if that is nil, or 0.
+HOT uint32_t find_named(const Item *items, uint32_t table, const Operand *key, const Machine *machine, uint32_t lane) {
+    const Header *header = (const Header *)(const void *)(items + table);
+    uint32_t tag = LANE(LaneH, key[KEY_TAG], (int)lane), handle = LANE(LaneH, key[KEY_HANDLE], (int)lane), found = 0;
+    for (uint32_t at = header->entries, end = at + 2 * header->entry_count; at < end; at += 2)
+        found |= (at + 1) & -(uint32_t)((items[at].handle == handle) & (items[at].tag == tag));
+    return found;
+}
+
 static void run_find(const Instruction *instruction, Machine *machine, int count) {
     const Operand *in = instruction->in;
     LANE_ARRAY(uint32_t, tables);
@@ -83,13 +95,18 @@ static void run_find(const Instruction *instruction, Machine *machine, int count
     const Item *items = item_at(machine, 0);
     read_places(in[FIND_TABLE], machine, count, tables);
     memset(found, 0, (size_t)whole_blocks(count) * sizeof *found);
-    if (instruction->n && !machine->workspace->scratch.has_numbered_entries) {
+    if (instruction->n == KEYS_ARE_NUMBERS && !machine->workspace->scratch.has_numbered_entries) {
         read_indices(in[FIND_KEY + KEY_NUMBER], machine, count, indices);
         for (long at = 0; at < acting; at++) {
             uint32_t lane = lanes[at];
             const Header *header = (const Header *)(const void *)(items + tables[lane]);
             uint32_t place = (header->items + indices[lane]) & -(uint32_t)(indices[lane] < header->end);
             found[lane] = place & -(uint32_t)(items[place].tag != TAG_NIL);
+        }
+    } else if (instruction->n == KEYS_ARE_HANDLES) {
+        for (long at = 0; at < acting; at++) {
+            uint32_t place = find_named(items, tables[lanes[at]], in + FIND_KEY, machine, lanes[at]);
+            found[lanes[at]] = place & -(uint32_t)(items[place].tag != TAG_NIL);
         }
     } else {
         for (long at = 0; at < acting; at++)
@@ -142,7 +159,7 @@ static void run_put(const Instruction *instruction, Machine *machine, int count)
     read_values(in, machine, count, values);
     Item *items = item_at(machine, 0);
     // Appending to a plain list, or replacing one of its items, makes no hole and fills none.
-    for (long at = 0; at < acting && instruction->n; at++) {
+    for (long at = 0; at < acting && instruction->n == KEYS_ARE_NUMBERS; at++) {
         uint32_t lane = lanes[at], index = indices[lane];
         Header *header = (Header *)(void *)(items + tables[lane]);
         uint32_t end = header->end;
@@ -154,7 +171,14 @@ static void run_put(const Instruction *instruction, Machine *machine, int count)
         header->end = end + (index == end);
         items[header->items + index] = values[lane];
     }
-    for (long at = 0; at < (instruction->n ? left : acting) && !machine->failed; at++)
+    for (long at = 0; at < acting && instruction->n == KEYS_ARE_HANDLES; at++) {
+        uint32_t lane = lanes[at], place = find_named(items, tables[lane], in + PUT_KEY, machine, lane);
+        if (place)
+            items[place] = values[lane];
+        else
+            lanes[left++] = lane;
+    }
+    for (long at = 0; at < (instruction->n != KEYS_ARE_ANY ? left : acting) && !machine->failed; at++)
         scratch_put(machine, tables[lanes[at]], read_key(in + PUT_KEY, machine, (int)lanes[at]), values[lanes[at]]);
 }
 

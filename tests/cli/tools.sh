@@ -61,7 +61,7 @@ return { state = { mood = "calm" }, steer = function(self, agent)
     total = total + size(offset) -- 100%s
   end
   if self.mood == "chatty" then print(total) end
-  return nil, total
+  return nil, total > 1 and total or 2
 end, filter = function(self, agent, dt, vel) return vel end }
 LUA
 call 0 check --dump behaviours/{sum,chatty}.lua
@@ -76,6 +76,7 @@ expect_in out '^    5 \|     total = total \+ size\(offset\) -- 100%s$'
 expect_in out '^ {16}d[0-9]+ = d[0-9]+ \+ d[0-9]+$'
 expect_in out '^ {12}m[0-9]+ = .*"chatty"'
 expect_in out '^ {12}exit if m[0-9]+  -- calls print$'
+expect_in out '^ {12}d[0-9]+ = m[0-9]+ \? d[0-9]+ : 2$'
 expect_in out '^ {12}exit if true  -- calls print$'
 call 0 check behaviours/sum.lua
 expect_not_in out instructions
