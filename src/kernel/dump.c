@@ -152,7 +152,8 @@ static bool say_formula(Dump *d, const Instruction *instruction) {
         snprintf(formula, sizeof formula, "a%s", written + 5);
     else
         snprintf(formula, sizeof formula, "%s", written);
-    if (formula[strspn(formula, "abc +-*/<=>?:&|~()")] || (!formula[1] && !only_moves_bits(instruction->op))) return false;
+    if (formula[strspn(formula, "abc +-*/<=>?:&|~()")] || (!formula[1] && !only_moves_bits(instruction->op)))
+        return false;
     for (const char *at = formula; *at; at++) {
         if (isalpha((unsigned char)*at))
             say_operand(d, instruction->in[*at - 'a'], operand_letter(d, instruction, *at - 'a'));

@@ -10,6 +10,7 @@
 //   walk.c        follows the bytecode; paths.c turns its branches into masks, and calls.c inlines its calls
 //   loops.c       loops, as regions with carried values; keeping.c has those of a lane that leaves early
 //   closures.c    functions made during the call
+//   iterators.c   the generic for
 //   counters.c    counts of neighbours, without doubles
 //   choices.c     tables and functions that differ by lane
 //   carried_objects.c   those that change in a loop
