@@ -26,7 +26,10 @@ LIBRARY_PACKAGES = lua5.4 libxxhash expat jansson zlib libzstd
 VIEW_PACKAGES = sdl2 SDL2_ttf fontconfig libpng
 pkg_config = $(shell pkg-config --silence-errors $(1) 2>/dev/null || true)
 PACKAGE_FLAGS := $(call pkg_config,--cflags $(LIBRARY_PACKAGES) $(VIEW_PACKAGES))
-LIBRARIES := $(call pkg_config,--libs $(LIBRARY_PACKAGES) $(VIEW_PACKAGES)) -lm
+# Lua is linked in where it can be: the libraries need that (see src/package/rules.mk), and the VM is quicker so.
+STATIC_LUA := $(wildcard $(call pkg_config,--variable=libdir lua5.4)/liblua5.4.a)
+SHARED_PACKAGES = $(filter-out $(if $(STATIC_LUA),lua5.4),$(LIBRARY_PACKAGES))
+LIBRARIES := $(STATIC_LUA) $(call pkg_config,--libs $(SHARED_PACKAGES) $(VIEW_PACKAGES)) -lm -ldl
 CHECK_FLAGS = $(call pkg_config,--cflags check)
 
 # Kernels and the Lua VM must give the same bits, so no operation may be fused or reordered.

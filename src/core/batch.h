@@ -107,4 +107,9 @@ void batch_run(Batch *batch, const Straggler *resumed, const Result *results);
 // Runs the calls that a straggler is waiting for.
 void straggler_run(World *world, const StepHost *host, Straggler *straggler, Result *results);
 
+bool stragglers_sort(Stragglers *stragglers, const World *world); // by id; false when memory ran out
+
+// Starts to fetch what the next few will read.
+void stragglers_fetch_after(const World *world, const StepHost *host, const Stragglers *stragglers, size_t running);
+
 #endif

@@ -1,6 +1,4 @@
 // Shares the agents out among the threads in batches, then takes the stragglers round until none is left.
-#include <stdlib.h>
-
 #include "core/batch.h"
 #include "core/random.h"
 
@@ -141,11 +139,6 @@ static bool collect_stragglers(Stepper *stepper) {
     return true;
 }
 
-static int by_id(const void *a, const void *b) {
-    uint32_t first = ((const Straggler *)a)->id, second = ((const Straggler *)b)->id;
-    return (first > second) - (first < second);
-}
-
 static bool run_rounds(Stepper *stepper, const StepHost *host) {
     Stragglers *stragglers = &stepper->stragglers;
     stepper->resuming = false;
@@ -153,9 +146,11 @@ static bool run_rounds(Stepper *stepper, const StepHost *host) {
     stepper->resuming = true;
     while (collect_stragglers(stepper)) {
         if (stragglers->agents.count == 0) return true;
-        qsort(stragglers->agents.items, stragglers->agents.count, sizeof(Straggler), by_id);
-        for (Straggler *one = stragglers->agents.items, *end = ARRAY_END(stragglers->agents); one < end; one++)
+        if (!stragglers_sort(stragglers, stepper->world)) return false;
+        for (Straggler *one = stragglers->agents.items, *end = ARRAY_END(stragglers->agents); one < end; one++) {
+            stragglers_fetch_after(stepper->world, host, stragglers, (size_t)(one - stragglers->agents.items));
             straggler_run(stepper->world, host, one, stragglers->results.items + one->results);
+        }
         stopwatch_lap(stepper->world->stopwatch, LAP_VM);
         run_round(stepper, stragglers->agents.count);
     }

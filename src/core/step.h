@@ -45,6 +45,8 @@ typedef struct StepHost {
     void (*run_one)(void *user, Call *call);
     // Before those, once the agents have their ranks. It may be NULL, and may use the world's pool.
     void (*begin)(void *user);
+    // A hint that run_one will soon be asked for an instance. It may be NULL.
+    void (*expect_one)(const Role *role, uint32_t instance);
 } StepHost;
 
 Stepper *stepper_create(World *world);

@@ -186,8 +186,8 @@ static void read_function(Reader *reader, Prototype *prototype, const char *oute
     prototype->registers = read_byte(reader);
     read_code(reader, prototype);
 
-    start = reader->at;
     prototype->constant_count = read_count(reader);
+    start = reader->at;
     prototype->constants = arena_new(reader->arena, (size_t)prototype->constant_count, sizeof(Constant));
     for (int i = 0; i < prototype->constant_count; i++) prototype->constants[i] = read_constant(reader);
     prototype->dumped.constants = span_since(reader, start);

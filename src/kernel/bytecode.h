@@ -66,7 +66,7 @@ typedef struct Prototype {
     Upvalue *upvalues;
     struct Prototype *children;
 
-    // For writing it out again. The spans of upvalues are without their counts.
+    // For writing it out again. A span of a list is without its count.
     struct {
         DumpSpan header; // of the whole dump, in its outermost function
         DumpSpan head, constants, upvalues, upvalue_names;
@@ -75,8 +75,9 @@ typedef struct Prototype {
     } dumped;
 } Prototype;
 
-// The sandbox adds to each function that it loads: see script/sandbox_twins.c. bytecode_read leaves all that out.
-enum { TWIN_PROLOGUE = 3, TWIN_REGISTERS = 5, TWIN_UPVALUES = 2 };
+// The sandbox adds to each function that it loads: see script/sandbox_twins.c. bytecode_read leaves that out, but for
+// some constants that nothing then uses.
+enum { TWIN_PROLOGUE = 3, TWIN_REGISTERS = 5, TWIN_UPVALUES = 3 };
 #define TWIN_UPVALUE_NAME "(fuse)"
 
 // NULL for a C function, or for a Lua that writes another format.

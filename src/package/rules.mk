@@ -6,8 +6,7 @@ SONAME = libdrove.so.0
 
 # Lua goes inside the libraries, hidden. Its versioned symbols are no defence: the loader binds them to a host's
 # unversioned lua_* all the same. Where there is no static Lua, the shared one has to do.
-STATIC_LUA := $(wildcard $(call pkg_config,--variable=libdir lua5.4)/liblua5.4.a)
-HOST_LIBRARIES := $(call pkg_config,--libs $(filter-out $(if $(STATIC_LUA),lua5.4),$(LIBRARY_PACKAGES))) -lm -ldl
+HOST_LIBRARIES := $(call pkg_config,--libs $(SHARED_PACKAGES)) -lm -ldl
 
 .PHONY: libraries install uninstall deb fresh-root
 

@@ -32,6 +32,13 @@ static const char *handle_name(lua_State *L, const InstanceHandle *handle) {
     return handle->epoch == engine_of(L)->epoch ? engine_text(L, handle->name) : "instance";
 }
 
+void instance_expect(const Role *role, uint32_t instance) {
+    __builtin_prefetch((const void *)(((const Cast *)role->script)->selves_at + instance * sizeof(Slot)));
+}
+
+// In bytes. Handles are made in the order of their calls, so those of the next calls tend to lie further on.
+enum { HANDLES_AHEAD = 512 };
+
 // A handle that the VM uses on every step is kept, so that it makes no garbage.
 const void *instance_push_own(lua_State *L, Cast *cast, uint32_t instance, uint32_t id) {
     if (!cast->selves) {
@@ -39,8 +46,9 @@ const void *instance_push_own(lua_State *L, Cast *cast, uint32_t instance, uint3
         engine_keep(L, &cast->selves);
     }
     engine_push(L, cast->selves);
+    if (engine_of(L)->has_slots) cast->selves_at = (uintptr_t)slot_array(slots_top(L) - 1);
     lua_rawgeti(L, -1, instance + 1);
-    const InstanceHandle *handle = lua_touserdata(L, -1);
+    const InstanceHandle *handle = handle_test(L, -1, HANDLE_INSTANCE);
     if (!handle || handle->id != id || handle->epoch != engine_of(L)->epoch) {
         lua_pop(L, 1);
         instance_push(L, id, cast->role->name);
@@ -48,6 +56,7 @@ const void *instance_push_own(lua_State *L, Cast *cast, uint32_t instance, uint3
         lua_pushvalue(L, -1);
         lua_rawseti(L, -3, instance + 1);
     }
+    __builtin_prefetch((const char *)handle + HANDLES_AHEAD);
     lua_replace(L, -2);
     return handle;
 }

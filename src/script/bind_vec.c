@@ -266,6 +266,7 @@ static void index_members(lua_State *L) {
 
 void bind_vec(lua_State *L) {
     index_members(L);
+    sandbox_set_summer(L, sums_work_out);
     lua_pushlightuserdata(L, NULL);
     handle_define(L, "vec", METAMETHODS, 0);
     if (engine_of(L)->has_slots) luaL_setfuncs(L, QUICK_METAMETHODS, 0);

@@ -34,6 +34,8 @@ void query_read_option(lua_State *L, const char *name, Filter *filter);
 int neighbours_push_iterator(lua_State *L, const Found *found); // returns 1
 int neighbours_list(lua_State *L);                              // for sandbox_set_lister
 
+int sums_work_out(lua_State *L); // for sandbox_set_summer
+
 void bindings_push_vec_methods(lua_State *L);
 void world_check_self(lua_State *L);
 
@@ -52,6 +54,7 @@ void agent_assign_field(lua_State *L, Request *request, const char *name);
 void instance_push(lua_State *L, uint32_t id, Symbol name);
 void instances_mark_names(lua_State *L); // before symbols are swept
 int instance_members(lua_State *L);      // a Lua function: from an instance to a table whose keys are its columns
+void instance_expect(const Role *role, uint32_t instance); // starts to fetch what the next needs
 const void *instance_push_own(lua_State *L, Cast *cast, uint32_t instance, uint32_t id);
 
 #endif

@@ -115,6 +115,7 @@ void calls_compile_all(lua_State *L) {
 static void prepare_part(lua_State *L, Cast *cast, Hook hook) {
     Drove *drove = engine_of(L);
     Part *part = &cast->parts[hook];
+    part->random_key = step_random_key(&drove->world, cast->role, hook);
     if (!compile_part(L, cast, hook)) return;
     bool finds_failures =
         kernel_can_run(part->kernel) && repeats_begin_step(&part->repeats, &drove->world, part->kernel_is_new);
@@ -262,7 +263,7 @@ static void run_one(void *user, Call *call) {
         return;
     }
 
-    Random random = {random_mix(step_random_key(&drove->world, call->role, call->hook), active.id), 0};
+    Random random = {random_mix(active.cast->parts[call->hook].random_key, active.id), 0};
     RequestMark mark = requests_mark(drove);
     size_t grid_writes = drove->world.lattices.queue.count;
     ScriptError error;
@@ -343,7 +344,7 @@ void calls_run(lua_State *L) {
     selection_begin_step(drove);
     bool timed = drove->world.stopwatch;
     bool ok = world_step(&drove->world, &(StepHost){drove, timed ? run_lanes_timed : run_lanes,
-                                                    timed ? run_one_timed : run_one, fill_traits});
+                                                    timed ? run_one_timed : run_one, fill_traits, instance_expect});
     selection_end_step(drove);
     EACH_CAST (cast, drove) {
         for (Hook hook = 0; hook < HOOK_COUNT && cast->index; hook++) finish_part(drove, &cast->parts[hook]);

@@ -18,8 +18,9 @@ typedef struct Part {
     uint64_t layout; // what the kernel was compiled against
     int recompiles;  // in a row
     uint64_t rest_until;
-    bool kernel_is_new; // no step has run it
-    bool use_kernel;    // on this step
+    bool kernel_is_new;  // no step has run it
+    bool use_kernel;     // on this step
+    uint64_t random_key; // of this step
     atomic_uint failed_batches;
     atomic_uint_least64_t lane_calls;
     struct { // on this step, while it is profiled
@@ -33,9 +34,10 @@ struct Cast {
     Role *role;
     Module *behaviour, *weigher;
     Part parts[HOOK_COUNT];
-    bool has_start; // the behaviour does
-    int index;      // a reference to a table from names to columns
-    int selves;     // a reference to a table that keeps handles alive, by instance row
+    bool has_start;      // the behaviour does
+    int index;           // a reference to a table from names to columns
+    int selves;          // a reference to a table that keeps handles alive, by instance row
+    uintptr_t selves_at; // where that table's array last was, which is only good for a prefetch
 };
 
 #define EACH_CAST(cast, drove)                                                          \

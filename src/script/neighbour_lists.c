@@ -2,9 +2,9 @@
 #include "script/bindings.h"
 #include "script/values.h"
 
-enum { SMALLEST_LIST = 64, LIST = WIDEST_LIST + 1 }; // the second is its place on the stack
+enum { SMALLEST_LIST = 64 };
 
-// One entry of each neighbour.
+// One entry of each neighbour, for the list on top of the stack.
 typedef struct Filling {
     lua_State *L;
     const Found *found;
@@ -14,7 +14,7 @@ typedef struct Filling {
 
 static OUT_OF_LINE void set_by_api(lua_State *L, int place, Value value) {
     value_push(L, &value);
-    lua_rawseti(L, LIST, place + 1);
+    lua_rawseti(L, -2, place + 1);
 }
 
 // What does not fit in a slot is an object, which the collector must be told of.
@@ -29,13 +29,13 @@ static OUT_OF_LINE void set_by_api(lua_State *L, int place, Value value) {
 static void fill_agents(Filling f) {
     engine_push_store(f.L, STORE_AGENTS);
     for (const Neighbour *next = f.found->near.items, *end = ARRAY_END(f.found->near); next < end; next++) {
-        if (lua_rawgeti(f.L, LIST + 1, next->id) == LUA_TNIL) {
+        if (lua_rawgeti(f.L, -1, next->id) == LUA_TNIL) {
             lua_pop(f.L, 1);
             agent_push(f.L, next->row);
         }
         // Handles lie all over the heap, and the loop would wait for each in turn.
         if (f.cells) __builtin_prefetch(slot_userdata(slots_top(f.L) - 1));
-        lua_rawseti(f.L, LIST, f.first + 1);
+        lua_rawseti(f.L, -3, f.first + 1);
         f.first += f.width;
     }
     lua_pop(f.L, 1);
@@ -58,8 +58,9 @@ static bool fill_field(Filling f, int key) {
 }
 
 static bool fill(Filling f, int argument) {
-    if (lua_type(f.L, argument) == LUA_TSTRING) return fill_field(f, argument);
-    switch ((ListItem)argument_number(f.L, argument)) {
+    const Slot *slot = value_slot(f.L, argument);
+    if (slot ? slot->tag != SLOT_INTEGER : !lua_isinteger(f.L, argument)) return fill_field(f, argument);
+    switch (slot ? slot->integer : lua_tointeger(f.L, argument)) {
     case LISTED_AGENT: fill_agents(f); break;
     case LISTED_OFFSET: FILL(f, value_vec(next->offset)); break;
     case LISTED_X: FILL(f, value_number(next->offset.x)); break;
@@ -95,12 +96,12 @@ int neighbours_list(lua_State *L) {
     const Found *found = drove->calls.searches.latest;
     if (!sandbox_admit_list(L, found->near.count)) return neighbours_push_iterator(L, found);
     int width = lua_gettop(L), size = width * (int)found->near.count;
-    lua_settop(L, LIST - 1);
     push_list(L, size);
     Slot *cells = drove->has_slots ? slot_array(slots_top(L) - 1) : NULL;
     for (int entry = 0; entry < width; entry++)
         if (!fill((Filling){L, found, cells, entry, width}, entry + 1)) return neighbours_push_iterator(L, found);
-    lua_pushinteger(L, size);
     lua_pushinteger(L, 1 - width);
-    return 3;
+    lua_pushinteger(L, (lua_Integer)found->near.count);
+    lua_pushinteger(L, width);
+    return 4;
 }

@@ -47,7 +47,8 @@ void sandbox_light_fuse(lua_State *L);
 
 // While the fuse burns, `for a, b in x:method(...)` calls the method's finder in its place, and then the lister, whose
 // arguments say what the loop reads of each neighbour: a field's name, or another of these. The lister returns either
-// an iterator, or a list of those entries for one neighbour after another, its length, and 1 less its width.
+// an iterator, or a list of those entries for one neighbour after another, and then the place before its
+// start (1 less the width), the number of neighbours and the width.
 typedef enum ListItem {
     LISTED_NOTHING,
     LISTED_AGENT,
@@ -64,6 +65,9 @@ enum { WIDEST_LIST = 8 };
 void sandbox_add_finder(lua_State *L, lua_CFunction method, lua_CFunction finder);
 void sandbox_set_lister(lua_State *L, lua_CFunction lister);
 bool sandbox_admit_list(lua_State *L, size_t neighbours); // when false, the lister must return an iterator
+
+// For files loaded from now on. It is given a Sum's steps, and returns something true once it has carried them out.
+void sandbox_set_summer(lua_State *L, lua_CFunction summer);
 
 // Whether an upvalue is the script's own, and not the sandbox's.
 static inline bool sandbox_is_scripts(const char *upvalue) { return upvalue && upvalue[0] != '('; }

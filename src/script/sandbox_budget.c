@@ -175,7 +175,8 @@ static bool run(lua_State *L, SandboxCall *call, int arguments, int results) {
     int status = lua_pcall(L, arguments, results, handler);
     if (status == LUA_OK && call->alarmed) check_budget(L, sandbox_of(L), call);
     if (status == LUA_OK && !call->stopped) {
-        lua_remove(L, handler);
+        if (results != 0) lua_rotate(L, handler, -1);
+        lua_pop(L, 1);
         return true;
     }
     describe_failure(L, call, status);

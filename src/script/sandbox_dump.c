@@ -25,6 +25,11 @@ static void write_number(Writer *w, int number) {
     write_byte(w, (number & 0x7f) | 0x80);
 }
 
+static void write_string(Writer *w, DumpSpan text) {
+    write_number(w, (int)text.size + 1);
+    write_span(w, text);
+}
+
 static bool has_whole_line(const Twinned *made, int pc) {
     return pc % MOST_LINE_STEPS == 0 || abs(made->code.items[pc].line - made->code.items[pc - 1].line) >= -WHOLE_LINE;
 }
@@ -58,9 +63,15 @@ static void write_names(Writer *w, const Prototype *function, const Twinned *mad
     }
     write_number(w, function->upvalue_count + TWIN_UPVALUES);
     write_span(w, function->dumped.upvalue_names);
-    for (int i = 0; i < TWIN_UPVALUES; i++) {
-        write_number(w, sizeof TWIN_UPVALUE_NAME);
-        write_span(w, (DumpSpan){TWIN_UPVALUE_NAME, sizeof TWIN_UPVALUE_NAME - 1});
+    for (int i = 0; i < TWIN_UPVALUES; i++) write_string(w, (DumpSpan){TWIN_UPVALUE_NAME, strlen(TWIN_UPVALUE_NAME)});
+}
+
+static void write_constants(Writer *w, const Prototype *function, const Twinned *made) {
+    write_number(w, function->constant_count + (int)made->strings.count);
+    write_span(w, function->dumped.constants);
+    for (size_t i = 0; i < made->strings.count; i++) {
+        write_byte(w, LUA_TSTRING);
+        write_string(w, made->strings.items[i]);
     }
 }
 
@@ -71,7 +82,7 @@ static void write_function(Writer *w, const Prototype *function, int outer_upval
     write_number(w, (int)made.code.count);
     for (size_t pc = 0; pc < made.code.count; pc++)
         write_span(w, (DumpSpan){(const char *)&made.code.items[pc].word, sizeof(uint32_t)});
-    write_span(w, function->dumped.constants);
+    write_constants(w, function, &made);
 
     write_number(w, function->upvalue_count + TWIN_UPVALUES);
     write_span(w, function->dumped.upvalues);

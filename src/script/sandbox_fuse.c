@@ -10,8 +10,9 @@ enum { FUSES_A_BUDGET = 16, LONGEST_FUSE = 500000, COUNTDOWN = 256 };
 // A short loop has no count, so the clock is not read until its list ends.
 enum { LONGEST_LIST = 256 };
 
-// On the keeper's stack: a function whose one upvalue is the countdown, and the table of services.
-enum { COUNTDOWN_HOLDER = 1, SERVICES };
+// On the keeper's stack: a function whose one upvalue is the countdown, the table of services, and the
+// function for sums.
+enum { COUNTDOWN_HOLDER = 1, SERVICES, SUMMER };
 
 static void set_countdown(const Sandbox *sandbox, int count) {
     lua_pushinteger(sandbox->fuse_keeper, count);
@@ -62,20 +63,29 @@ static int service_end_fuse(lua_State *L) {
     return 0;
 }
 
-// Upvalues: the list, its length, the place in it, and its width. Each neighbour starts with the loop's variables.
+// The upvalues are the loop's hidden registers. Each neighbour's entries start with the loop's variables.
 static int next_in_list(lua_State *L) {
-    lua_Integer place = lua_tointeger(L, lua_upvalueindex(3)) + lua_tointeger(L, lua_upvalueindex(4));
-    if (place > lua_tointeger(L, lua_upvalueindex(2))) return 0;
+    lua_Integer left = lua_tointeger(L, lua_upvalueindex(1 + LOOP_TURNS_LEFT));
+    lua_Integer place = lua_tointeger(L, lua_upvalueindex(1 + LOOP_PLACE));
+    if (left == 0) return 0;
+    place += lua_tointeger(L, lua_upvalueindex(1 + LOOP_WIDTH));
+    lua_pushinteger(L, left - 1);
+    lua_replace(L, lua_upvalueindex(1 + LOOP_TURNS_LEFT));
     lua_pushinteger(L, place);
-    lua_replace(L, lua_upvalueindex(3));
-    lua_rawgeti(L, lua_upvalueindex(1), place);
-    lua_rawgeti(L, lua_upvalueindex(1), place + 1);
+    lua_replace(L, lua_upvalueindex(1 + LOOP_PLACE));
+    lua_rawgeti(L, lua_upvalueindex(1 + LOOP_LIST), place);
+    lua_rawgeti(L, lua_upvalueindex(1 + LOOP_LIST), place + 1);
     return 2;
 }
 
 static int service_iterate(lua_State *L) {
     lua_pushcclosure(L, next_in_list, 4);
     return 1;
+}
+
+static int refuse_sum(lua_State *L) {
+    (void)L;
+    return 0;
 }
 
 static void set_service(lua_State *L, Service service, lua_CFunction function) {
@@ -93,7 +103,8 @@ void sandbox_open_fuse(lua_State *L) {
     set_service(L, SERVICE_ITERATE, service_iterate);
     lua_newtable(L);
     lua_rawseti(L, -2, SERVICE_FINDERS);
-    lua_xmove(L, keeper, 2);
+    lua_pushcfunction(L, refuse_sum);
+    lua_xmove(L, keeper, 3);
     set_countdown(sandbox_of(L), 0);
 }
 
@@ -110,6 +121,8 @@ void sandbox_join_fuse(lua_State *L) {
     lua_pop(L, 1);
     push_kept(L, SERVICES);
     lua_setupvalue(L, -2, 3);
+    push_kept(L, SUMMER);
+    lua_setupvalue(L, -2, 4);
 }
 
 void sandbox_add_finder(lua_State *L, lua_CFunction method, lua_CFunction finder) {
@@ -125,4 +138,9 @@ void sandbox_set_lister(lua_State *L, lua_CFunction lister) {
     push_kept(L, SERVICES);
     set_service(L, SERVICE_LIST, lister);
     lua_pop(L, 1);
+}
+
+void sandbox_set_summer(lua_State *L, lua_CFunction summer) {
+    lua_pushcfunction(sandbox_of(L)->fuse_keeper, summer);
+    lua_replace(sandbox_of(L)->fuse_keeper, SUMMER);
 }

@@ -30,6 +30,12 @@ int twins_target(const Bytecode *code, int pc) {
     }
 }
 
+bool twins_sets_a(const Bytecode *code) {
+    Opcode opcode = code->opcode;
+    return !(opcode >= LUA_MMBIN && opcode <= LUA_MMBINK) && !(opcode >= LUA_JMP && opcode <= LUA_TEST) &&
+           opcode != LUA_RETURN1 && opcode != LUA_SETFIELD;
+}
+
 static bool names(const Prototype *function, const Bytecode *code, Opcode opcode, const char *name) {
     if (code->opcode != opcode || (opcode == LUA_SELF && !code->k)) return false;
     const Constant *key = &function->constants[code->c];
@@ -43,10 +49,8 @@ static bool is_call(const Bytecode *code, int base, int results) {
 // ---- What the body does with a variable. A wrong yes costs only time. ----
 
 static bool may_assign(const Bytecode *code, int reg) {
-    Opcode opcode = code->opcode;
-    bool only_reads = (opcode >= LUA_MMBIN && opcode <= LUA_MMBINK) || (opcode >= LUA_JMP && opcode <= LUA_TEST) ||
-                      opcode == LUA_RETURN1 || opcode == LUA_SETFIELD;
-    return opcode == LUA_CLOSURE || (opcode == LUA_LOADNIL && code->a <= reg) || (code->a == reg && !only_reads);
+    return code->opcode == LUA_CLOSURE || (code->opcode == LUA_LOADNIL && code->a <= reg) ||
+           (code->a == reg && twins_sets_a(code));
 }
 
 static bool may_read(const Bytecode *code, int reg) {

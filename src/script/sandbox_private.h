@@ -73,7 +73,7 @@ void sandbox_check_caught(lua_State *L, int status);
 void sandbox_open_fuse(lua_State *L);
 // Gives the running call its hook back, if it has a fuse.
 void sandbox_end_fuse(Sandbox *sandbox);
-// Gives the chunk on top, which sandbox_add_twins has made, its last two upvalues.
+// Gives the chunk on top, which sandbox_add_twins has made, its last three upvalues.
 void sandbox_join_fuse(lua_State *L);
 
 // sandbox_dump.c

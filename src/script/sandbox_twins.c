@@ -7,7 +7,7 @@
 //
 // When the fuse ends (sandbox_fuse.c), a twin jumps to the same place in the original, and the hook takes over.
 //
-// A twin also runs its neighbour loops over lists: see sandbox_lists.c.
+// A twin also runs its neighbour loops over lists (sandbox_lists.c), and a vec expression in one call (sandbox_sums.c).
 //
 // Lua names a variable in a message by reading the code from the top, so a twin must look to that reader as the
 // original does.
@@ -23,6 +23,7 @@ typedef struct Twin {
     const Prototype *function;
     Twinned made;
     LoopPlan plan;
+    Sum **sums;
     int *places; // by instruction: where its copy is, after any count
     int line, spare;
 } Twin;
@@ -60,7 +61,7 @@ static int add_jump_if(Twin *t, Opcode test, int a, int b) {
     return add_jump(t);
 }
 
-static void add_sum(Twin *t, int to, int from, int amount) {
+static void add_addition(Twin *t, int to, int from, int amount) {
     add(t, LUA_ADDI, to, from, ZERO + amount);
     add(t, LUA_MMBINI, from, ZERO + amount, ADD_EVENT);
 }
@@ -80,8 +81,7 @@ static void add_leaving(Twin *t, int pc) {
         const ListLoop *loop = t->plan.list_loops[at];
         if (!loop || at != loop->prepare || pc > loop->call) continue;
         add_service(t, t->spare, SERVICE_ITERATE);
-        for (int i = LOOP_LIST; i <= LOOP_PLACE; i++) add(t, LUA_MOVE, t->spare + 1 + i, loop->base + i, 0);
-        add_integer(t, t->spare + 4, loop->width);
+        for (int i = LOOP_LIST; i <= LOOP_WIDTH; i++) add(t, LUA_MOVE, t->spare + 1 + i, loop->base + i, 0);
         add(t, LUA_CALL, t->spare, 5, 2);
         add(t, LUA_MOVE, loop->base, t->spare, 0);
     }
@@ -91,7 +91,7 @@ static void add_leaving(Twin *t, int pc) {
 // The countdown must be in the spare register.
 static void add_count(Twin *t, int pc, int instructions) {
     int weight = (instructions + INSTRUCTIONS_A_COUNT - 1) / INSTRUCTIONS_A_COUNT;
-    add_sum(t, t->spare, t->spare, weight < ZERO ? -weight : -ZERO);
+    add_addition(t, t->spare, t->spare, weight < ZERO ? -weight : -ZERO);
     add(t, LUA_SETUPVAL, t->spare, t->function->upvalue_count, 0);
     int some_left = add_jump_if(t, LUA_GTI, t->spare, ZERO);
     add_service(t, t->spare, SERVICE_REFILL);
@@ -135,12 +135,12 @@ static void add_listing(Twin *t, const ListLoop *loop) {
 }
 
 static void add_entry(Twin *t, const ListLoop *loop, int entry, int to) {
-    if (entry) add_sum(t, t->spare, loop->base + LOOP_PLACE, entry);
+    if (entry) add_addition(t, t->spare, loop->base + LOOP_PLACE, entry);
     add(t, LUA_GETTABLE, to, loop->base + LOOP_LIST, entry ? t->spare : loop->base + LOOP_PLACE);
 }
 
-static void add_turn(Twin *t, const ListLoop *loop) {
-    add_sum(t, loop->base + LOOP_PLACE, loop->base + LOOP_PLACE, loop->width);
+static void add_turn(Twin *t, ListLoop *loop) {
+    loop->turn = here(t);
     for (int i = 0; i < loop->width; i++) {
         if (loop->entries[i].what == LISTED_AGENT) add_entry(t, loop, i, loop->base + LOOP_AGENT);
         if (loop->entries[i].what == LISTED_OFFSET) add_entry(t, loop, i, loop->base + LOOP_OFFSET);
@@ -148,14 +148,9 @@ static void add_turn(Twin *t, const ListLoop *loop) {
 }
 
 static void add_list_part(Twin *t, ListLoop *loop, int pc) {
-    if (pc == loop->method)
-        add_finder_test(t, loop);
-    else if (pc == loop->prepare)
-        add_listing(t, loop);
-    else if (pc == loop->call)
-        add_turn(t, loop);
-    else
-        t->places[pc] = add_jump_if(t, LUA_LE, loop->base + LOOP_PLACE, loop->base + LOOP_END);
+    if (pc == loop->method) add_finder_test(t, loop);
+    if (pc == loop->prepare) add_listing(t, loop), add_turn(t, loop);
+    if (pc == loop->call) add_word(t, encode_wide(LUA_FORLOOP, loop->base + LOOP_PLACE, here(t) + 1 - loop->turn));
 }
 
 // The GETFIELD, or the CALL after a SELF, stays for Lua's messages to read, and is skipped.
@@ -167,10 +162,18 @@ static void add_list_read(Twin *t, const Bytecode *code, ListRead read) {
 
 // ---- The whole ----
 
+static void add_sum(Twin *t, Sum *sum) {
+    add(t, LUA_GETUPVAL, t->spare, t->function->upvalue_count + 2, 0);
+    add_word(t, encode_wide(LUA_LOADK, t->spare + 1, t->function->constant_count + (int)t->made.strings.count));
+    ARENA_PUSH(t->arena, t->made.strings, (DumpSpan){(const char *)sum->steps, (size_t)sum->count * sizeof(SumStep)});
+    add(t, LUA_CALL, t->spare, 2, 2);
+    sum->done = add_jump_if(t, LUA_TEST, t->spare, 0);
+}
+
 static void mend_jump(Twin *t, int pc) {
     const Bytecode *code = &t->function->code[pc];
     int target = twins_target(code, pc), from = t->places[pc];
-    if (target < 0) return;
+    if (target < 0 || (code->opcode == LUA_TFORLOOP && t->plan.list_loops[pc])) return;
     // Lua runs what a TFORPREP lands on without looking at it.
     int to = code->opcode == LUA_TFORPREP ? t->places[target] : t->made.starts[target];
     int distance = to > from ? to - from - 1 - (code->opcode == LUA_FORPREP) : from + 1 - to;
@@ -188,6 +191,7 @@ static void add_instruction(Twin *t, int pc) {
         add(t, LUA_GETUPVAL, t->spare, t->function->upvalue_count, 0);
         add_count(t, pc, t->plan.counts[pc]);
     }
+    if (t->sums[pc]) add_sum(t, t->sums[pc]);
     t->places[pc] = here(t);
     if (t->plan.list_loops[pc])
         add_list_part(t, t->plan.list_loops[pc], pc);
@@ -200,6 +204,7 @@ static void add_instruction(Twin *t, int pc) {
 static bool add_copy(Twin *t) {
     int count = t->function->code_count;
     t->plan = twins_plan_loops(t->arena, t->function);
+    t->sums = twins_plan_sums(t->arena, t->function, &t->plan);
     t->places = arena_new(t->arena, (size_t)count, sizeof(int));
     t->made.starts = arena_new(t->arena, (size_t)count + 1, sizeof(int));
     add_count(t, 0, count);
@@ -208,6 +213,7 @@ static bool add_copy(Twin *t) {
     for (int pc = 0; pc < count; pc++) {
         const ListLoop *loop = t->plan.list_loops[pc];
         if (loop && pc == loop->method) add_swap(t, loop);
+        if (t->sums[pc]) aim(t, t->sums[pc]->done, t->made.starts[t->sums[pc]->end]);
         mend_jump(t, pc);
     }
     return here(t) <= LONGEST_TWIN;

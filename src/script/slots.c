@@ -44,8 +44,10 @@ bool slots_are_as_expected(lua_State *L) {
     ok = ok && top_is(L, SLOT_LIGHT_USERDATA, (uintptr_t)&top);
     lua_pushcfunction(L, do_nothing);
     ok = ok && top_is(L, SLOT_BARE_FUNCTION, (uintptr_t)do_nothing);
-    lua_pushliteral(L, "name");
-    ok = ok && top_is(L, SLOT_SHORT_STRING, (uintptr_t)lua_topointer(L, -1));
+    const char *text = lua_pushliteral(L, "name");
+    ok = ok && top_is(L, SLOT_SHORT_STRING, (uintptr_t)text - STRING_HEAD);
+    text = lua_pushliteral(L, "Lua keeps a string as long as this one in another way.");
+    ok = ok && slot_text(slots_top(L) - 1) == text;
     const void *contents = lua_newuserdatauv(L, 1, 0);
     ok = ok && top_is(L, SLOT_USERDATA, (uintptr_t)contents - USERDATA_HEAD);
     lua_createtable(L, 2, 0);

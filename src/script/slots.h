@@ -30,9 +30,8 @@ enum {
     SLOT_USERDATA = 0x47,
 };
 
-// In bytes, from the start of a userdata without user values to its contents, and from a table's to its array's
-// address.
-enum { USERDATA_HEAD = 32, TABLE_HEAD = 16 };
+// In bytes: to the contents of a string, and of a userdata without user values, and to the address of a table's array.
+enum { STRING_HEAD = 24, USERDATA_HEAD = 32, TABLE_HEAD = 16 };
 
 // How a lua_State starts.
 typedef struct SlotStack {
@@ -69,6 +68,7 @@ static inline bool slot_is_number(const Slot *slot) { return slot->tag == SLOT_F
 static inline double slot_number(const Slot *slot) {
     return slot->tag == SLOT_FLOAT ? slot->number : (double)slot->integer;
 }
+static inline const void *slot_text(const Slot *slot) { return slot->object + STRING_HEAD; }
 static inline void *slot_userdata(const Slot *slot) { return slot->object + USERDATA_HEAD; }
 
 // Of a table made with room for an array, while no key outside that is set. Only what is no object may be put there.

@@ -48,7 +48,7 @@ static inline void fake_run_lanes(void *user, const LaneCall *lanes, int worker,
 
 static inline bool fake_step(World *world, unsigned exit_percent) {
     FakeHost host = {world, exit_percent};
-    if (!world_step(world, &(StepHost){&host, fake_run_lanes, fake_run_one, NULL})) return false;
+    if (!world_step(world, &(StepHost){&host, fake_run_lanes, fake_run_one, NULL, NULL})) return false;
     world_settle(world);
     return true;
 }

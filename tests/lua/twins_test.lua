@@ -110,6 +110,27 @@ local CASES = {
       if i == 2 then missing() end
     end
   end,
+  function(agent, note)
+    local a, b, n, i = agent.pos, agent.vel, 0.3, 7
+    note(a + b) note(a - b * n) note(b - (a - b) / i) note(n * a + b - a) note(2 * a / 3 * 0.1 - a) note(a + a - a)
+    note(a / 0 - b / 0 == a * (0 / 0)) note(a * -0.0 + vec.zero) note((a + vec(0, 0, 1)) * i - vec(0, 0, 7))
+    note(a + b + a + b + a + b + a + b + a + b + a + b + a + b + a * n - b * i)
+    local kept = a * n
+    local next = kept + b
+    a = a - b
+    a = a * n
+    note(kept) note(next) note(a) note((i > 3 and a * 2 or b * 3) + a) note((i < 3 and a * 2 or b * 3) + a)
+  end,
+  function(_, note) -- only the names are those of vecs
+    local meta = { __add = function() return "sum" end }
+    local odd = { pos = 3, vel = "4", zero = setmetatable({}, meta) }
+    note(odd.pos * 2 + odd.vel) note(odd.zero + vec.zero * 2) note(odd.pos + odd.forward)
+  end,
+  function(agent, note) note(agent.vel * 2 + agent) end,
+  function(agent, note) note(agent.vel * 2 * agent.pos) end,
+  function(agent, note) note(2 / (agent.vel * 2)) end,
+  function(agent, note) note(agent.vel * "2") end,
+  function(agent, note) note(agent.vel * 2 + 1) end,
 }
 
 local function story(case, agent, on_note)
