@@ -51,7 +51,7 @@ static void run_length(const Instruction *instruction, Machine *machine, int cou
     LaneD *outs = LANES_OF(LaneD, instruction->out);
     ONE_BY_ONE {
         const Header *header = (const Header *)(const void *)(items + places[i]);
-        outs[i] = header->holes | header->has_far_integers ? -1 : (int32_t)header->end - 1;
+        outs[i] = header->holes | header->has_far_integers ? -1 : (int32_t)(header->end - 1);
     }
 }
 
