@@ -241,11 +241,12 @@ bool nearest_search(const World *world, Nearest *nearest, LaneSearch *lanes, Fou
     const Grid *grid = &world->grid;
     int asking = 0;
     lanes->ranks.count = nearest->most_in_range = 0;
+    memset(lanes->start, 0, (size_t)lanes->count * sizeof *lanes->start);
+    memset(lanes->found, 0, (size_t)lanes->count * sizeof *lanes->found);
     for (int lane = 0; lane < lanes->count; lane++) {
+        if (lanes->radius[lane] < 0) continue;
         Vec pos = grid_pos(grid, space_is_3d(&world->space), lanes->asker[lane]);
         lanes->pos[0][lane] = pos.x, lanes->pos[1][lane] = pos.y, lanes->pos[2][lane] = pos.z;
-        lanes->start[lane] = lanes->found[lane] = 0;
-        if (lanes->radius[lane] < 0) continue;
         uint32_t limit = filter_of(nearest, lane)->limit;
         if (limit >= 1 && limit <= MOST_RANKED)
             ask(&hunt, asking++, lane, nearest_first_radius(world, limit));

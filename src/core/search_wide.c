@@ -17,11 +17,11 @@ HOT unsigned test_block(const Grid *grid, Probe probe, size_t first, bool is_3d,
         // The sign of a difference does not show in its square, and this way round the load is part of the subtraction.
         Floats dx = probe.pos.x - floats_load(grid->xs + first + part);
         Floats dy = probe.pos.y - floats_load(grid->ys + first + part);
-        if (wrap) dx = floats_wrap_difference(dx, wrap->x), dy = floats_wrap_difference(dy, wrap->y);
+        if (wrap) dx = floats_wrap_distance(dx, wrap->x), dy = floats_wrap_distance(dy, wrap->y);
         Floats distance2 = dx * dx + dy * dy;
         if (is_3d) {
             Floats dz = probe.pos.z - floats_load(grid->zs + first + part);
-            if (wrap) dz = floats_wrap_difference(dz, wrap->z);
+            if (wrap) dz = floats_wrap_distance(dz, wrap->z);
             distance2 += dz * dz;
         }
         bits |= floats_at_most(distance2, probe.radius2) << part;
@@ -213,7 +213,10 @@ HOT long test_lanes(const Grid *shared, const Plan *plan, const LaneSearch *sear
                        .zs = shared->zs}; // no store can alias it
     for (size_t count = 0;; lane++) {
         tests->of_lane[lane] = (uint32_t)count;
-        if (plan->awkward[lane] || count >= MOST_TESTS - MOST_RUNS) return lane;
+        if (plan->awkward[lane] || count >= MOST_TESTS - MOST_RUNS) {
+            if (lane < search->count && search->radius[lane] < 0) continue; // it asks nothing
+            return lane;
+        }
         if (!(count = test_lane(&grid, plan, search, lane, is_3d, tests, count))) return lane;
     }
 }
@@ -258,7 +261,7 @@ static bool search_lane(const Grid *grid, const Space *space, LaneSearch *search
     RankList *ranks = &search->ranks;
     Vec pos = {search->pos[0][lane], search->pos[1][lane], space_is_3d(space) ? search->pos[2][lane] : 0};
     search->start[lane] = ranks->count;
-    bool ok = search->radius[lane] < 0 || around(grid, space, pos, search->radius[lane], search->asker[lane], ranks);
+    bool ok = around(grid, space, pos, search->radius[lane], search->asker[lane], ranks);
     search->found[lane] = (uint32_t)(ranks->count - search->start[lane]);
     return ok;
 }
@@ -269,7 +272,7 @@ static bool lanes(const Grid *grid, const Space *space, LaneSearch *search) {
     make_plan(grid, space, search, &plan);
     search->ranks.count = 0;
     for (long lane = 0, end; lane < search->count; lane = end) {
-        end = plan.awkward[lane] ? lane : (space_is_3d(space) ? test_3d : test_2d)(grid, &plan, search, lane, &tests);
+        end = (space_is_3d(space) ? test_3d : test_2d)(grid, &plan, search, lane, &tests);
         if (!(end > lane ? list_lanes(grid, &tests, lane, end, search) : search_lane(grid, space, search, end++)))
             return false;
     }

@@ -35,17 +35,39 @@ static inline Floats floats_wrap_difference(Floats d, float size) {
     return d - (Floats)((d > half) & whole) + (Floats)((d < -half) & whole);
 }
 
+// The same but for its sign, in half the operations.
+static inline Floats floats_wrap_distance(Floats d, float size) {
+    Floats within = (Floats)((Ints)d & INT32_MAX), across = size - within;
+#if WIDTH == 16
+    return _mm512_min_ps(within, across);
+#elif WIDTH == 8
+    return _mm256_min_ps(within, across);
+#else
+    Ints is_nearer = within < across;
+    return (Floats)(((Ints)within & is_nearer) | ((Ints)across & ~is_nearer));
+#endif
+}
+
+// One bit for each lane, which is 0 or -1.
+static inline unsigned mask_bits(Ints mask) {
+#if WIDTH == 16
+    return _mm512_movepi32_mask((__m512i)mask);
+#elif WIDTH == 8
+    return (unsigned)_mm256_movemask_ps((Floats)mask);
+#elif defined(__x86_64__)
+    return (unsigned)_mm_movemask_ps((Floats)mask);
+#else
+    Ints bits = mask & (Ints){1, 2, 4, 8};
+    return (unsigned)(bits[0] | bits[1] | bits[2] | bits[3]);
+#endif
+}
+
 // One bit for each lane that is at most `most`.
 static inline unsigned floats_at_most(Floats v, float most) {
 #if WIDTH == 16
     return _mm512_cmp_ps_mask(v, _mm512_set1_ps(most), _CMP_LE_OQ);
-#elif WIDTH == 8
-    return (unsigned)_mm256_movemask_ps((Floats)(v <= most));
-#elif defined(__x86_64__)
-    return (unsigned)_mm_movemask_ps((Floats)(v <= most));
 #else
-    Ints bits = (v <= most) & (Ints){1, 2, 4, 8};
-    return (unsigned)(bits[0] | bits[1] | bits[2] | bits[3]);
+    return mask_bits(v <= most);
 #endif
 }
 

@@ -5,12 +5,18 @@
 
 #include "core/search.h"
 
+enum { RANKED_SLOTS = 4 };
+
 typedef struct Slots {
     LANE_ARRAY(uint32_t, order); // the search's lane at each place
     LANE_ARRAY(float, pos[3]);
     const uint32_t *lists[LANES]; // of ranks. A lane may be read past its end, as far as any in its block goes
     ARRAY(uint32_t) live;         // how many lanes have a neighbour in each slot, and then a 0
     float reach;                  // no neighbour is farther
+
+    // The neighbours' ranks in RANKED_SLOTS slots from `first_ranked`, which is SIZE_MAX at first.
+    LANE_ARRAY(uint32_t, ranks[RANKED_SLOTS]);
+    size_t first_ranked;
 
     // The offsets and velocities in slots [first, end).
     size_t first, end;
@@ -35,11 +41,12 @@ static inline void slots_free(Slots *slots, const Allocator *allocator) {
     memory_free_aligned(allocator, slots->columns);
 }
 
-// Both return false when memory ran out.
+// They return false when memory ran out.
 typedef struct SlotCode {
     bool (*order)(Slots *slots, LaneSearch *search, const Grid *grid, const Space *space);
     // Fills the columns from slot `first`, for as many as are worth keeping at once.
     bool (*gather)(Slots *slots, const Grid *grid, const Space *space, size_t first);
+    const uint32_t *(*ranks)(Slots *slots, size_t slot); // by place; it cannot fail
 } SlotCode;
 
 WIDE_DECLARE(SlotCode, SLOT_CODE);

@@ -40,10 +40,10 @@ static bool order(Slots *slots, LaneSearch *search, const Grid *grid, const Spac
     int count = search->count;
 #pragma omp simd reduction(max : most)
     for (int i = 0; i < count; i++) most = search->found[i] > most ? search->found[i] : most;
-    if (!ARRAY_RESERVE(grid->allocator, *ranks, ranks->count + most + 1) ||
+    if (!ARRAY_RESERVE(grid->allocator, *ranks, ranks->count + most + RANKED_SLOTS) ||
         !ARRAY_RESERVE(grid->allocator, slots->live, (size_t)most + 1))
         return false;
-    memset(ranks->items + ranks->count, 0, most * sizeof(uint32_t));
+    memset(ranks->items + ranks->count, 0, ((size_t)most + RANKED_SLOTS) * sizeof(uint32_t));
     uint32_t *tally = memset(slots->live.items, 0, ((size_t)most + 1) * sizeof *tally), among_equals[LANES];
 #pragma GCC unroll 4
     for (long i = 0; i < count; i++) among_equals[i] = tally[search->found[i]]++;
@@ -60,6 +60,7 @@ static bool order(Slots *slots, LaneSearch *search, const Grid *grid, const Spac
     slots->live.count = (size_t)most + 1;
     slots->reach = largest_radius(search);
     slots->first = slots->end = 0;
+    slots->first_ranked = SIZE_MAX;
     return true;
 }
 
@@ -139,4 +140,20 @@ static bool gather(Slots *slots, const Grid *grid, const Space *space, size_t fi
     return true;
 }
 
-const SlotCode WIDE(SLOT_CODE) = {order, gather};
+// Four ranks in a list are as one record.
+static const uint32_t *ranks_in(Slots *slots, size_t slot) {
+    size_t first = slot / RANKED_SLOTS * RANKED_SLOTS;
+    for (size_t lane = 0, live = slots->first_ranked == first ? 0 : slots->live.items[first]; lane < live;
+         lane += WIDTH) {
+        const float *at[WIDTH];
+        Floats columns[RANKED_SLOTS];
+#pragma GCC unroll 16
+        for (size_t i = 0; i < WIDTH; i++) at[i] = (const float *)(const void *)(slots->lists[lane + i] + first);
+        transpose(gather_row(at, 0), gather_row(at, 1), gather_row(at, 2), gather_row(at, 3), columns);
+        for (int n = 0; n < RANKED_SLOTS; n++) memcpy(slots->ranks[n] + lane, &columns[n], sizeof columns[n]);
+    }
+    slots->first_ranked = first;
+    return slots->ranks[slot - first];
+}
+
+const SlotCode WIDE(SLOT_CODE) = {order, gather, ranks_in};

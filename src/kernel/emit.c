@@ -76,18 +76,33 @@ static void rewrite(NodeInfo *info, Op op, Node a, Node b, Node c) {
     info->args[2] = c;
 }
 
-static void fuse_select(const Emitter *e, NodeInfo *info, Op change, Op fused) {
-    const NodeInfo *sum = fusable(e, info, 1, change);
-    if (sum && sum->args[0] == info->args[2]) rewrite(info, fused, info->args[0], sum->args[0], sum->args[1]);
+static void fuse_select(const Emitter *e, NodeInfo *info, Op select, Op change, Op if_so, Op unless) {
+    for (int arm = 1; arm <= 2 && info->op == select; arm++) {
+        const NodeInfo *sum = fusable(e, info, arm, change);
+        if (sum && sum->args[0] == info->args[3 - arm])
+            rewrite(info, arm == 1 ? if_so : unless, info->args[0], sum->args[0], sum->args[1]);
+    }
+}
+
+// A branch's second arm. The opposite mask is not needed at all once its every user has done this.
+static void fuse_and(const Emitter *e, NodeInfo *info) {
+    for (int side = 1; side >= 0 && info->op == OP_AND; side--) {
+        const NodeInfo *opposite = info_of(e, info->args[side]);
+        if (opposite->op != OP_NOT) continue;
+        info->op = OP_AND_NOT;
+        info->args[0] = info->args[1 - side];
+        info->args[1] = opposite->args[0];
+    }
 }
 
 // Users first, since `sum = sum + a * b` under a branch gains more from the select.
 static void fuse(Emitter *e) {
     for (size_t node = e->graph->nodes.count; node-- > 1;) {
         NodeInfo *info = info_of(e, (Node)node);
-        if (info->op == OP_SELECT_32) fuse_select(e, info, OP_ADD_F, OP_ADD_IF_F);
-        if (info->op == OP_SELECT_32) fuse_select(e, info, OP_SUB_F, OP_SUB_IF_F);
-        if (info->op == OP_SELECT_64) fuse_select(e, info, OP_ADD_D, OP_ADD_IF_D);
+        fuse_select(e, info, OP_SELECT_32, OP_ADD_F, OP_ADD_IF_F, OP_ADD_UNLESS_F);
+        fuse_select(e, info, OP_SELECT_32, OP_SUB_F, OP_SUB_IF_F, OP_SUB_UNLESS_F);
+        fuse_select(e, info, OP_SELECT_64, OP_ADD_D, OP_ADD_IF_D, OP_ADD_UNLESS_D);
+        fuse_and(e, info);
         for (int side = 1; side >= 0 && info->op == OP_ADD_F && e->needed[node]; side--) {
             const NodeInfo *product = fusable(e, info, side, OP_MUL_F);
             if (product) rewrite(info, OP_MUL_ADD_F, product->args[0], product->args[1], info->args[1 - side]);

@@ -39,7 +39,7 @@ static inline LaneQ table_in(const Value *cell) {
     return pick(cell->type == VALUE_TABLE, address(cell) + (LaneQ)cell->integer * sizeof *cell, 0);
 }
 static inline const Value *set_or(const Value *cell, const Value *fallback) {
-    return cell_at(pick(cell->type != VALUE_UNSET, address(cell), address(fallback)));
+    return __builtin_expect_with_probability(cell->type != VALUE_UNSET, true, 0.5) ? cell : fallback;
 }
 
 #define LOAD_FIELD(name, Out, ...)                                                                                   \
@@ -55,18 +55,29 @@ static inline const Value *set_or(const Value *cell, const Value *fallback) {
         }                                                                                                            \
     }
 
+// Only an instance's earlier functions in this step can have left writes pending.
+static const Value *own_pending(const Kernel *kernel, const Column *column) {
+    bool is_first = kernel->hook == HOOK_WEIGH || (kernel->hook == HOOK_STEER && !kernel->role->has[HOOK_WEIGH]);
+    return is_first ? NULL : column->pending;
+}
+
 // As column_read_own.
-#define LOAD_OWN(name, Out, ...)                                                                       \
-    static void run_##name(const Instruction *instruction, Machine *machine, int count) {              \
-        Lane##Out *outs = LANES_OF(Lane##Out, instruction->out);                                       \
-        const LaneH *rows = LANES_OF(LaneH, instruction->in[0]);                                       \
-        const Column *column = role_column(machine->kernel->role, instruction->n);                     \
-        const Value *cells = column->cells, *pending = column->pending, *fallback = &column->fallback; \
-        for (long i = 0; i < count; i++) {                                                             \
-            const Value *cell = cells ? set_or(&cells[rows[i]], fallback) : fallback;                  \
-            if (pending && pending[rows[i]].order) cell = &pending[rows[i]];                           \
-            outs[i] = (__VA_ARGS__);                                                                   \
-        }                                                                                              \
+#define LOAD_OWN(name, Out, ...)                                                             \
+    static void run_##name(const Instruction *instruction, Machine *machine, int count) {    \
+        Lane##Out *outs = LANES_OF(Lane##Out, instruction->out);                             \
+        const LaneH *rows = LANES_OF(LaneH, instruction->in[0]);                             \
+        const Column *column = role_column(machine->kernel->role, instruction->n);           \
+        const Value *cells = column->cells, *pending = own_pending(machine->kernel, column), \
+                    *fallback = &column->fallback;                                           \
+        for (long i = 0; cells && !pending && i < count; i++) {                              \
+            const Value *cell = set_or(&cells[rows[i]], fallback);                           \
+            outs[i] = (__VA_ARGS__);                                                         \
+        }                                                                                    \
+        for (long i = 0; (!cells || pending) && i < count; i++) {                            \
+            const Value *cell = cells ? set_or(&cells[rows[i]], fallback) : fallback;        \
+            if (pending && pending[rows[i]].order) cell = &pending[rows[i]];                 \
+            outs[i] = (__VA_ARGS__);                                                         \
+        }                                                                                    \
     }
 
 static uint32_t rank_of(const World *world, uint32_t id) {
@@ -78,12 +89,15 @@ static void run_MOTION(const Instruction *instruction, Machine *machine, int cou
     WIDE_PICK(LANE_CODE, machine->world->width)->ops[OP_MOTION](instruction, machine, count);
 }
 
-#define LOAD_TRAIT(name, Type)                                                              \
-    static void run_##name(const Instruction *instruction, Machine *machine, int count) {   \
-        Lane##Type *outs = LANES_OF(Lane##Type, instruction->out);                          \
-        const Lane##Type *column = trait_column(machine->kernel, instruction->n);           \
-        const LaneH *ranks = LANES_OF(LaneH, instruction->in[0]);                           \
-        _Pragma("GCC unroll 4") for (int i = 0; i < count; i++) outs[i] = column[ranks[i]]; \
+#define LOAD_TRAIT(name, Type)                                                                                    \
+    static void run_##name(const Instruction *instruction, Machine *machine, int count) {                         \
+        Lane##Type *outs = LANES_OF(Lane##Type, instruction->out);                                                \
+        const Lane##Type *column = trait_column(machine->kernel, instruction->n);                                 \
+        const LaneH *ranks = LANES_OF(LaneH, instruction->in[0]);                                                 \
+        long i = 0;                                                                                               \
+        for (; i + LANE_BLOCK <= count; i += LANE_BLOCK)                                                          \
+            _Pragma("GCC unroll 16") for (long n = 0; n < LANE_BLOCK; n++)(outs + i)[n] = column[(ranks + i)[n]]; \
+        for (; i < count; i++) outs[i] = column[ranks[i]];                                                        \
     }
 
 // Their ranks are those of the lanes' own agents or of neighbours, so they need no check.
@@ -260,7 +274,7 @@ Execute *load_code(Op op) {
 }
 
 // `known` is every lane's type, or else VALUE_UNSET.
-static inline __attribute__((always_inline)) void post_all(Column column, const uint32_t *rows, const uint8_t *lanes,
+static inline __attribute__((always_inline)) void post_all(Column column, const uint32_t *rows, const uint32_t *lanes,
                                                            int count, const Instruction *instruction,
                                                            const Machine *machine, ValueType known) {
     const Operand *in = instruction->in;
@@ -268,7 +282,7 @@ static inline __attribute__((always_inline)) void post_all(Column column, const 
     const LaneH *handles = LANES_OF(LaneH, in[STORE_HANDLE]), *orders = machine->call->order;
     const int number_lanes = in[STORE_NUMBER].lanes, handle_lanes = in[STORE_HANDLE].lanes;
     for (int n = 0; n < count; n++) {
-        int i = lanes[n];
+        int i = (int)lanes[n];
         ValueType type = known ? known : LANE(LaneH, in[STORE_TYPE], i);
         Value value;
         switch (type) {
@@ -283,21 +297,15 @@ static inline __attribute__((always_inline)) void post_all(Column column, const 
 
 // Stores come last, so a lane that has not exited by now never will.
 void run_store(const Instruction *instruction, Machine *machine, int count) {
-    _Static_assert(LANES <= UINT8_MAX + 1, "a lane's number fits a byte");
     const LaneCall *call = machine->call;
     const Operand where = instruction->in[STORE_WHERE], type = instruction->in[STORE_TYPE];
-    const LaneM *masks = LANES_OF(LaneM, where);
     bool of_state = instruction->op == OP_STORE_STATE;
     Column *column =
         of_state ? role_column(call->role, instruction->n) : agents_column(&machine->world->agents, instruction->n);
     const uint32_t *rows = of_state ? call->instance : call->row;
-    uint8_t lanes[LANES] = {0};
-    int storing = 0;
+    uint32_t lanes[LANES + LANE_BLOCK];
     if (machine->failed) return;
-    for (int i = 0; i < count; i++) {
-        lanes[storing] = (uint8_t)i;
-        storing += (masks[i & where.lanes] != 0) & !machine->exited[i];
-    }
+    int storing = WIDE_PICK(LANE_CODE, machine->world->width)->list_lanes(where, machine, count, lanes);
     if (type.lanes == UNIFORM && LANE(LaneH, type, 0) == VALUE_NUMBER)
         post_all(*column, rows, lanes, storing, instruction, machine, VALUE_NUMBER);
     else

@@ -264,7 +264,7 @@ void run_neighbours(const Instruction *instruction, Machine *machine, int count)
     machine->failed |= (machine->spent += (int64_t)pairs->most_in_range) > machine->kernel->budget;
 
     const uint32_t *outer_origin = machine->origin;
-    const Pairs *outer_pairs = machine->pairs;
+    Pairs *outer_pairs = machine->pairs;
     size_t outer_slot = machine->slot;
     uint32_t origin[LANES];
     for (int i = 0; outer_origin && i < count; i++) origin[i] = outer_origin[pairs->slots.order[i]];
@@ -288,9 +288,6 @@ void run_found(const Instruction *instruction, Machine *machine, int count) {
 }
 
 void run_pair_rank(const Instruction *instruction, Machine *machine, int count) {
-    const uint32_t *const *lists = machine->pairs->slots.lists;
-    LaneH *ranks = LANES_OF(LaneH, instruction->out);
-    size_t slot = machine->slot;
-#pragma GCC unroll 4
-    for (long i = 0; i < count; i++) ranks[i] = lists[i][slot];
+    const uint32_t *ranks = WIDE_PICK(SLOT_CODE, machine->world->width)->ranks(&machine->pairs->slots, machine->slot);
+    memcpy(LANES_OF(LaneH, instruction->out), ranks, (size_t)count * sizeof *ranks);
 }

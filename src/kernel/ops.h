@@ -29,6 +29,7 @@ typedef uint64_t LaneQ;
                                                                                                                        \
     ONE(NOT, M, M, ~a)                                                                                                 \
     TWO(AND, M, M, M, a & b)                                                                                           \
+    TWO(AND_NOT, M, M, M, a & ~b)                                                                                      \
     TWO(OR, M, M, M, a | b)                                                                                            \
     TWO(SUB_H, H, H, H, a - b)                                                                                         \
     TWO(EQUAL_H, M, H, H, -(a == b))                                                                                   \
@@ -48,6 +49,8 @@ typedef uint64_t LaneQ;
     TWO(SQUARES_F, F, F, F, a * a + b * b)                                                                             \
     THREE(MUL_ADD_F, F, F, F, F, a * b + c)                 /* rounded twice, as the two apart */                      \
     THREE(ADD_IF_F, F, M, F, F, a < 0 ? b + c : b)                                                                     \
+    THREE(ADD_UNLESS_F, F, M, F, F, a < 0 ? b : b + c)                                                                 \
+    THREE(SUB_UNLESS_F, F, M, F, F, a < 0 ? b : b - c)                                                                 \
     THREE(SUB_IF_F, F, M, F, F, a < 0 ? b - c : b)                                                                     \
     TWO(LESS_F, M, F, F, -(a < b))                                                                                     \
     TWO(AT_MOST_F, M, F, F, -(a <= b))                                                                                 \
@@ -65,6 +68,7 @@ typedef uint64_t LaneQ;
     TWO(SUB_D, D, D, D, a - b)                                                                                         \
     TWO(MUL_D, D, D, D, a * b)                                                                                         \
     TWO(DIV_D, D, D, D, a / b)                                                                                         \
+    THREE(ADD_UNLESS_D, D, M, D, D, a < 0 ? b : b + c)                                                                 \
     THREE(ADD_IF_D, D, M, D, D, a < 0 ? b + c : b)                                                                     \
     ONE(NEGATE_D, D, D, -a)                                                                                            \
     ONE(PLUS_ZERO_D, D, D, a + 0.0)                                                                                    \

@@ -152,7 +152,24 @@ static void run_result(const Instruction *instruction, Machine *machine, int cou
     for (int i = count; i < whole_blocks(count); i++) call.flags[i] = 0;
 }
 
+static int list_lanes(Operand mask, const Machine *machine, int count, uint32_t *lanes) {
+    uint32_t *end = lanes;
+    for (int block = 0; block < count; block += LANE_BLOCK) {
+        unsigned bits = 0;
+        for (int part = 0; part < LANE_BLOCK; part += WIDTH) {
+            Ints in, exited;
+            memcpy(&in, &LANE(LaneM, mask, block) + part, sizeof in);
+            memcpy(&exited, machine->exited + block + part, sizeof exited);
+            bits |= mask_bits(in & ~exited) << part;
+        }
+        end = append_set_bits(end, count - block < LANE_BLOCK ? bits & ((1u << (count - block)) - 1) : bits,
+                              (uint32_t)block);
+    }
+    return (int)(end - lanes);
+}
+
 #define ENTRY(name, ...) [OP_##name] = run_##name,
 
 const LaneCode WIDE(LANE_CODE) = {
-    {PURE_OPS(ENTRY, ENTRY, ENTRY)[OP_MOTION] = run_motion, [OP_EXIT] = run_exit, [OP_RESULT] = run_result}};
+    {PURE_OPS(ENTRY, ENTRY, ENTRY)[OP_MOTION] = run_motion, [OP_EXIT] = run_exit, [OP_RESULT] = run_result},
+    list_lanes};

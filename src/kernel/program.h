@@ -201,7 +201,7 @@ struct Machine {
     // In a neighbour loop.
     int depth;
     const uint32_t *origin; // each lane's number in the call
-    const Pairs *pairs;
+    Pairs *pairs;
     size_t slot;
 
     const Pairs *finished; // of the last neighbour loop to end; NULL if it had no memory
@@ -228,6 +228,8 @@ static inline bool lane_has_exited(const Machine *machine, int lane) {
 // The operations that are built for each width; the rest are NULL.
 typedef struct LaneCode {
     Execute *ops[OP_COUNT];
+    // Outside loops: lists those that are in a mask and have not exited, with room for a block more. Returns how many.
+    int (*list_lanes)(Operand mask, const Machine *machine, int count, uint32_t *lanes);
 } LaneCode;
 
 WIDE_DECLARE(LaneCode, LANE_CODE);

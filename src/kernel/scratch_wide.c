@@ -228,13 +228,13 @@ static void run_sort(const Instruction *instruction, Machine *machine, int count
     scratch_charge(machine, sorting_steps(most) * (size_t)instruction->n, most * VM_BYTES_AN_ITEM);
 }
 
-const LaneCode WIDE(SCRATCH_CODE) = {{
-    [OP_SCRATCH_WORD] = run_word,
-    [OP_SCRATCH_FLOAT] = run_word,
-    [OP_SCRATCH_NUMBER] = run_number,
-    [OP_SCRATCH_LENGTH] = run_length,
-    [OP_SCRATCH_FIND] = run_find,
-    [OP_SCRATCH_SET] = run_set,
-    [OP_SCRATCH_PUT] = run_put,
-    [OP_SCRATCH_SORT] = run_sort,
-}};
+const LaneCode WIDE(SCRATCH_CODE) = {.ops = {
+                                         [OP_SCRATCH_WORD] = run_word,
+                                         [OP_SCRATCH_FLOAT] = run_word,
+                                         [OP_SCRATCH_NUMBER] = run_number,
+                                         [OP_SCRATCH_LENGTH] = run_length,
+                                         [OP_SCRATCH_FIND] = run_find,
+                                         [OP_SCRATCH_SET] = run_set,
+                                         [OP_SCRATCH_PUT] = run_put,
+                                         [OP_SCRATCH_SORT] = run_sort,
+                                     }};

@@ -170,6 +170,9 @@ static void check_slots(const World *world, LaneSearch *lanes) {
             used = 0;
         }
         check_slot(world, lanes, &slots, slot, slots.columns + used);
+        const uint32_t *ranks = code->ranks(&slots, slot);
+        for (size_t place = 0; place < slots.live.items[slot]; place++)
+            EXPECT(ranks[place] == slots.lists[place][slot]);
         used += slot_size(space_is_3d(&world->space), slot_stride(slots.live.items[slot]));
     }
     slots_free(&slots, world->allocator);
