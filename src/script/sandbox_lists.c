@@ -11,12 +11,12 @@
 static const char *const METHODS[] = {"neighbours", "near"};
 
 static const struct {
-    Opcode opcode;
     const char *name;
+    Opcode opcode;
     ListItem what;
 } OF_OFFSET[] = {
-    {LUA_GETFIELD, "x", LISTED_X},       {LUA_GETFIELD, "y", LISTED_Y},         {LUA_GETFIELD, "z", LISTED_Z},
-    {LUA_SELF, "length", LISTED_LENGTH}, {LUA_SELF, "length2", LISTED_LENGTH2}, {LUA_SELF, "unit", LISTED_UNIT},
+    {"x", LUA_GETFIELD, LISTED_X},       {"y", LUA_GETFIELD, LISTED_Y},         {"z", LUA_GETFIELD, LISTED_Z},
+    {"length", LUA_SELF, LISTED_LENGTH}, {"length2", LUA_SELF, LISTED_LENGTH2}, {"unit", LUA_SELF, LISTED_UNIT},
 };
 
 int twins_target(const Bytecode *code, int pc) {
