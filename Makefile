@@ -54,15 +54,15 @@ WIDTH_FLAGS_16 = $(WIDTH_FLAGS_8) -mavx512f -mavx512vl -mavx512dq -mavx512bw -mp
 products = $(patsubst %.c,$(BUILD)/%.$(2),$(filter-out %_wide.c,$(1))) \
            $(foreach width,$(WIDTHS),$(patsubst %.c,$(BUILD)/%.$(width).$(2),$(filter %_wide.c,$(1))))
 
-LIBRARY_OBJECTS = $(call products,$(wildcard src/core/*.c src/terrain/*.c src/kernel/*.c src/script/*.c src/save/*.c),o)
+LIBRARY_OBJECTS = $(call products,$(wildcard $(foreach layer,core terrain kernel script save,src/$(layer)/*.c src/$(layer)/*/*.c)),o)
 VIEW_OBJECTS = $(call products,$(wildcard src/view/*.c src/ui/*.c src/workbench/*.c),o)
 CLI_OBJECTS = $(call products,$(wildcard src/cli/*.c),o)
 SUPPORT_OBJECTS = $(call products,$(wildcard tests/support/*.c),o)
 SUITES = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/test_*.c))
 
-C_SOURCES = $(wildcard src/*/*.c tests/*/*.c tests/bench/*/*.c docs/examples/*/*.c)
+C_SOURCES = $(wildcard src/*/*.c src/*/*/*.c tests/*/*.c tests/bench/*/*.c docs/examples/*/*.c)
 CXX_SOURCES = $(wildcard docs/examples/*/*.cpp)
-C_HEADERS = $(wildcard src/*.h src/*/*.h tests/*/*.h tests/bench/*/*.h)
+C_HEADERS = $(wildcard src/*.h src/*/*.h src/*/*/*.h tests/*/*.h tests/bench/*/*.h)
 SHELL_SCRIPTS = $(wildcard .ci/* src/*/*.sh tests/*/*.sh tests/*/*.bash) tests/fuzz/run
 
 # Starts a recipe line: prints a short note in place of the command, unless V=1.
@@ -229,4 +229,4 @@ lint-shell:
 format:
 	@clang-format -i $(C_SOURCES) $(CXX_SOURCES) $(C_HEADERS)
 
--include $(wildcard $(BUILD)/src/*/*.d $(BUILD)/tests/*/*.d)
+-include $(wildcard $(BUILD)/src/*/*.d $(BUILD)/src/*/*/*.d $(BUILD)/tests/*/*.d)

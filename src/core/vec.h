@@ -1,4 +1,4 @@
-// Vectors of three floats. These definitions are the meaning of Lua's `vec`: src/kernel/lower_vec.c repeats each one
+// Vectors of three floats. These definitions are the meaning of Lua's `vec`: src/kernel/lower/vec.c repeats each one
 // operation for operation, so the two change together.
 #ifndef DROVE_CORE_VEC_H
 #define DROVE_CORE_VEC_H

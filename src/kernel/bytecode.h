@@ -75,7 +75,7 @@ typedef struct Prototype {
     } dumped;
 } Prototype;
 
-// The sandbox adds to each function that it loads: see script/sandbox_twins.c. bytecode_read leaves that out, but for
+// The sandbox adds to each function that it loads: see script/sandbox/twins.c. bytecode_read leaves that out, but for
 // some constants that nothing then uses.
 enum { TWIN_PROLOGUE = 3, TWIN_REGISTERS = 5, TWIN_UPVALUES = 3 };
 #define TWIN_UPVALUE_NAME "(fuse)"

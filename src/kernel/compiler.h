@@ -282,7 +282,7 @@ static inline const char *key_text(const Compiler *c, Value key) {
 }
 Object *object_new(Compiler *c, ObjectKind kind);
 
-// ---- lower_*.c ----
+// ---- lower/ ----
 
 Term lower_arithmetic(Compiler *c, Opcode opcode, const Term *a,
                       const Term *b); // LUA_ADD ... LUA_SHR, LUA_UNM, LUA_BNOT

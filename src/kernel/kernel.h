@@ -15,13 +15,13 @@
 //   choices.c     tables and functions that differ by lane
 //   carried_objects.c   those that change in a loop
 //   unroll.c      short loops whose turns are known
-//   shapes.c      which local tables need scratch memory (scratch.c), and what they hold
+//   shapes.c      which local tables need scratch memory (scratch.h), and what they hold
 //   metatables.c  methods and operators of local tables
-//   lower_*.c     operators, members and built-in functions
+//   lower/        operators, members and built-in functions
 //   captures.c    upvalues and module fields, and the guards that notice when they change
 //   traits.c      what a loop works out from the neighbour alone is computed once for each agent
 //   emit.c        drops what is unused, and gives the rest registers
-//   run.c, ops_wide.c, loads.c, neighbours.c, solids.c   the lane interpreter
+//   run/          the lane interpreter
 //   dump.c        a kernel as text, for `drove check --dump`
 #ifndef DROVE_KERNEL_KERNEL_H
 #define DROVE_KERNEL_KERNEL_H

@@ -174,9 +174,9 @@ typedef uint64_t LaneQ;
                                                                                                                        \
     OTHER(PAIR_RANK, H)     /* this slot's neighbour */                                                                \
     OTHER(FOUND, H)         /* how many neighbours the loop just before had */                                         \
-    OTHER(ROUTE, H)         /* an AskOutcome, with the answer for ANSWER_FLOAT; see lower_routes.c */                  \
+    OTHER(ROUTE, H)         /* an AskOutcome, with the answer for ANSWER_FLOAT; see lower/routes.c */                  \
     OTHER(CENSUS, D)        /* how many agents have the labels; see SearchOperand */                                   \
-    OTHER(AVOID, Q)         /* the address of a cell with the result of agent:avoid; see lower_avoidance.c */          \
+    OTHER(AVOID, Q)         /* the address of a cell with the result of agent:avoid; see lower/avoidance.c */          \
                                                                                                                        \
     /* The tables of scratch.h. None of these is moved, since what they read changes. */                               \
     OTHER(SCRATCH_NEW, H)    /* the room that its list starts with; a table of n items */                              \

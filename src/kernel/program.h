@@ -8,7 +8,7 @@
 #include "kernel/arena.h"
 #include "kernel/kernel.h"
 #include "kernel/ops.h"
-#include "kernel/scratch.h"
+#include "kernel/run/scratch.h"
 #include "terrain/terrain.h"
 
 // A register is a column of lanes. One whose lanes are all alike is just one block: `lanes` masks a lane's number.
@@ -241,9 +241,9 @@ Execute run_store_lattice;               // loads.c
 Execute run_store_trait;                 // traits.c
 Execute run_ask_solids;                  // solids.c
 Execute run_ask_threats;                 // solids.c
-Execute run_avoid;                       // lower_avoidance.c
+Execute run_avoid;                       // lower/avoidance.c
 Execute run_census, run_charge_census;   // census.c
-Execute run_route;                       // lower_routes.c
+Execute run_route;                       // lower/routes.c
 Execute run_loop;                        // run.c
 Execute run_neighbours;                  // neighbours.c
 Execute run_pair_rank;                   // neighbours.c

@@ -1,6 +1,6 @@
 // What the compiler learns of the tables that a call makes. Private to src/kernel.
 //
-// Such a table is first taken to be a few variables (see lower_tables.c), which costs nothing. If that will not do, as
+// Such a table is first taken to be a few variables (see lower/tables.c), which costs nothing. If that will not do, as
 // for a list that grows in a loop, it moves to scratch memory and the function is compiled again. The same happens when
 // one turns out to hold a new type, until a pass learns nothing.
 #ifndef DROVE_KERNEL_SHAPES_H
@@ -66,7 +66,7 @@ bool object_has_grown(const Object *before, const Object *now); // of two of tho
 void term_lose_object(Compiler *c, Term *term, const Object *lost);
 void term_recover_object(Compiler *c, Term *term);
 
-// ---- lower_scratch.c: `table` is a term whose object is OBJECT_SCRATCH ----
+// ---- lower/scratch.c: `table` is a term whose object is OBJECT_SCRATCH ----
 
 Node scratch_op(Compiler *c, Op op, int n, const Node *args, int count); // pinned; a read is shared until a write
 Term scratch_new(Compiler *c, TableShape *shape);

@@ -42,7 +42,7 @@ END
 
 describe() { bash src/package/describe.sh "$build/drove" "$1"; }
 
-# See src/script/shipped.c.
+# See src/script/host/shipped.c.
 static_library() {
     printf '%s' "$prefix/share/drove" >"$scratch/folder"
     truncate --size=4096 "$scratch/folder"

@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
-#include "script/bind_grids.h"
-#include "script/bind_threats.h"
+#include "script/bind/grids.h"
+#include "script/bind/threats.h"
 #include "script/casts.h"
 
 static const Store WORLD_STORES[] = {STORE_AGENTS,    STORE_OBSTACLES, STORE_GRIDS,   STORE_THREATS,

@@ -1,9 +1,9 @@
 // Values, each a tag and what that calls for. Tables are numbered as they are met and written side by side, so shared
 // and looped ones keep their shape, and no depth of nesting recurses.
 #include "save/codec.h"
-#include "script/bind_grids.h"
-#include "script/bind_threats.h"
-#include "script/bindings.h"
+#include "script/bind/bindings.h"
+#include "script/bind/grids.h"
+#include "script/bind/threats.h"
 #include "script/values.h"
 
 typedef enum Tag {

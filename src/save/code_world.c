@@ -3,7 +3,7 @@
 
 #include "save/aside.h"
 #include "save/codec.h"
-#include "script/bindings.h"
+#include "script/bind/bindings.h"
 #include "script/definition.h"
 #include "script/fields.h"
 #include "script/values.h"

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "script/bindings.h"
+#include "script/bind/bindings.h"
 #include "script/casts.h"
 #include "script/definition.h"
 #include "script/values.h"

@@ -6,8 +6,8 @@
 #include "core/step.h"
 #include "drove.h"
 #include "kernel/kernel.h"
-#include "script/sandbox.h"
-#include "script/searches.h"
+#include "script/bind/searches.h"
+#include "script/sandbox/sandbox.h"
 
 typedef struct Cast Cast;
 typedef struct Module Module;

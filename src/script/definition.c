@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "script/bindings.h"
+#include "script/bind/bindings.h"
 #include "script/declaration.h"
 #include "script/suggest.h"
 #include "script/values.h"

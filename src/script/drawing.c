@@ -3,9 +3,9 @@
 #include <stdio.h>
 
 #include "core/colour.h"
-#include "script/bind_grids.h"
-#include "script/bind_threats.h"
-#include "script/bindings.h"
+#include "script/bind/bindings.h"
+#include "script/bind/grids.h"
+#include "script/bind/threats.h"
 #include "script/casts.h"
 #include "script/definition.h"
 #include "script/suggest.h"

@@ -4,7 +4,7 @@
 #define DROVE_SCRIPT_DRAWING_H
 
 #include "drove.h"
-#include "script/sandbox.h"
+#include "script/sandbox/sandbox.h"
 
 enum { MOST_KEPT_VISIONS = 16 };
 

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "script/bindings.h"
+#include "script/bind/bindings.h"
 #include "script/casts.h"
 #include "script/fields.h"
 

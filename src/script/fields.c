@@ -1,6 +1,6 @@
 #include "script/fields.h"
 
-#include "script/bindings.h"
+#include "script/bind/bindings.h"
 #include "script/definition.h"
 #include "script/source_lines.h"
 

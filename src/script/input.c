@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "script/bindings.h"
+#include "script/bind/bindings.h"
 #include "script/values.h"
 
 static int find_key(const Controls *controls, const char *name) {

@@ -4,7 +4,7 @@
 
 #include "core/vec.h"
 #include "drove.h"
-#include "script/sandbox.h"
+#include "script/sandbox/sandbox.h"
 
 enum { MOST_HELD_KEYS = 32, KEY_NAME_SIZE = 32 };
 

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "script/bind_obstacles.h"
+#include "script/bind/obstacles.h"
 #include "script/suggest.h"
 #include "terrain/map_formats.h"
 #include "terrain/polygon.h"

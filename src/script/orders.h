@@ -1,4 +1,4 @@
-// What a host asks of agents and their instances. host_values.c and host_stack.c carry it out, in the way that a
+// What a host asks of agents and their instances. host/values.c and host/stack.c carry it out, in the way that a
 // scene's changes go.
 #ifndef DROVE_SCRIPT_ORDERS_H
 #define DROVE_SCRIPT_ORDERS_H

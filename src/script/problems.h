@@ -3,7 +3,7 @@
 #define DROVE_SCRIPT_PROBLEMS_H
 
 #include "drove.h"
-#include "script/sandbox.h"
+#include "script/sandbox/sandbox.h"
 
 typedef struct Module Module;
 

@@ -7,7 +7,7 @@
 #define DROVE_SCRIPT_REPEATS_H
 
 #include "core/world.h"
-#include "script/sandbox.h"
+#include "script/sandbox/sandbox.h"
 
 typedef struct Repeats {
     size_t faults, earlier_faults; // in this step, and in the last

@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "script/bind_maps.h"
-#include "script/bind_obstacles.h"
+#include "script/bind/maps.h"
+#include "script/bind/obstacles.h"
 #include "script/casts.h"
 #include "script/fields.h"
 #include "script/values.h"

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "script/bindings.h"
+#include "script/bind/bindings.h"
 #include "script/values.h"
 
 // So that a test that saves for ever still ends.

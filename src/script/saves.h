@@ -3,7 +3,7 @@
 #define DROVE_SCRIPT_SAVES_H
 
 #include "drove.h"
-#include "script/sandbox.h"
+#include "script/sandbox/sandbox.h"
 
 enum { LONGEST_SAVE_NAME = 64, MOST_SAVES_ASKED = 4 };
 

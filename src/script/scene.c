@@ -6,7 +6,7 @@
 #include "core/folders.h"
 #include "script/definition.h"
 #include "script/fields.h"
-#include "script/results.h"
+#include "script/host/results.h"
 #include "script/suggest.h"
 #include "script/values.h"
 

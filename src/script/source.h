@@ -2,7 +2,7 @@
 #ifndef DROVE_SCRIPT_SOURCE_H
 #define DROVE_SCRIPT_SOURCE_H
 
-#include "script/sandbox.h"
+#include "script/sandbox/sandbox.h"
 
 // Lua's compiler is quadratic on some inputs and cannot be interrupted, so a file's size is what bounds it.
 // At this size the worst known, `a or a or ...`, takes about a second.

@@ -5,7 +5,7 @@
 
 #include "drove.h"
 #include "kernel/mirror.h"
-#include "script/sandbox.h"
+#include "script/sandbox/sandbox.h"
 
 enum { DEEPEST_TABLE = 32 };
 

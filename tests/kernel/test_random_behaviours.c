@@ -15,7 +15,7 @@
 #include "../support/suite.h"
 #include "drove.h"
 
-enum { STEPS = 6, USUAL_SEEDS = 160, ENOUGH_TO_JUDGE = 50, PATH_SIZE = 1024, SETUPS = 3 };
+enum { STEPS = 6, USUAL_SEEDS = 200, ENOUGH_TO_JUDGE = 50, PATH_SIZE = 1024, SETUPS = 3 };
 
 typedef struct Outcome {
     char hashes[STEPS][DROVE_HASH_SIZE];

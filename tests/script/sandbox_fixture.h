@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "../support/suite.h"
-#include "script/sandbox.h"
+#include "script/sandbox/sandbox.h"
 
 #define SMALL_BUDGET ((Budget){200000, 4 << 20})
 #define LARGE_BUDGET ((Budget){2000000000, 256 << 20})
