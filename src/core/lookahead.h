@@ -6,7 +6,7 @@
 
 #include "core/roles.h"
 
-enum { LOOKAHEAD_STRETCHES = 48, LOOKAHEAD_LINES = 12, LOOKAHEAD_LINE = 64 };
+enum { LOOKAHEAD_STRETCHES = 48, LOOKAHEAD_LINES = 14, LOOKAHEAD_LINE = 64 };
 
 typedef struct Lookahead {
     struct {

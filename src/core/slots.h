@@ -3,9 +3,17 @@
 #ifndef DROVE_CORE_SLOTS_H
 #define DROVE_CORE_SLOTS_H
 
+#include "core/lookahead.h"
 #include "core/search.h"
 
 enum { RANKED_SLOTS = 4 };
+
+// A slot's columns lie one after another, each as long as its lanes' whole blocks. 2D has only the first four.
+typedef enum SlotColumn { SLOT_X, SLOT_Y, SLOT_VX, SLOT_VY, SLOT_Z, SLOT_VZ, SLOT_COLUMNS } SlotColumn;
+
+// What a gather can give beside the offsets. It gives whatever was lately asked for, so that one pass serves all of a
+// batch's behaviours.
+enum { GATHER_VELOCITIES = 1, GATHER_TOTALS = 2 };
 
 typedef struct Slots {
     LANE_ARRAY(uint32_t, order); // the search's lane at each place
@@ -18,14 +26,18 @@ typedef struct Slots {
     LANE_ARRAY(uint32_t, ranks[RANKED_SLOTS]);
     size_t first_ranked;
 
-    // The offsets and velocities in slots [first, end).
+    // The columns of slots [first, end).
     size_t first, end;
+    bool has_velocities;
     float *columns;
     size_t capacity;
-} Slots;
 
-// A slot's columns lie one after another, each as long as its lanes' whole blocks. 2D has only the first four.
-typedef enum SlotColumn { SLOT_X, SLOT_Y, SLOT_VX, SLOT_VY, SLOT_Z, SLOT_VZ, SLOT_COLUMNS } SlotColumn;
+    // Each column summed in order, over the slots before `totalled`.
+    LANE_ARRAY(float, totals[SLOT_COLUMNS]);
+    size_t totalled;
+
+    unsigned searches, asked, asked_before; // GATHER_ flags, in this stretch of searches and the last
+} Slots;
 
 static inline size_t slot_stride(size_t live) { return (live + LANE_BLOCK - 1) / LANE_BLOCK * LANE_BLOCK; }
 
@@ -44,8 +56,8 @@ static inline void slots_free(Slots *slots, const Allocator *allocator) {
 // They return false when memory ran out.
 typedef struct SlotCode {
     bool (*order)(Slots *slots, LaneSearch *search, const Grid *grid, const Space *space);
-    // Fills the columns from slot `first`, for as many as are worth keeping at once.
-    bool (*gather)(Slots *slots, const Grid *grid, const Space *space, size_t first);
+    // Fills the columns from slot `first`, for as many as are worth keeping at once. Add to `asked` first.
+    bool (*gather)(Slots *slots, const Grid *grid, const Space *space, size_t first, Lookahead *ahead);
     const uint32_t *(*ranks)(Slots *slots, size_t slot); // by place; it cannot fail
 } SlotCode;
 

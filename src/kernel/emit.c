@@ -252,6 +252,7 @@ static Execute *code_for(const Emitter *e, Op op) {
     case OP_LOOP: return run_loop;
     case OP_NEIGHBOURS: return run_neighbours;
     case OP_PAIR_RANK: return run_pair_rank;
+    case OP_TOTAL: return run_total;
     case OP_FOUND: return run_found;
     case OP_CENSUS: return run_census;
     case OP_CHARGE_CENSUS: return run_charge_census;
@@ -337,6 +338,7 @@ static void emit_block(Emitter *e, int region, Block *block, LoopCode *loop) {
         } else if (info->op == OP_PAIR && loop) {
             e->placed[node].operand = (Operand){loop->pair_regs[info->n], VARIED};
             loop->reads_motion = true;
+            loop->reads_velocity |= info->n >= MOTION_VX;
         } else if (!enters_with_loop(info->op) && info->op != OP_EXPORTED) {
             emit_instruction(e, node, block);
         }

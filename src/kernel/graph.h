@@ -89,8 +89,8 @@ void graph_close_region(Graph *graph);
 // In simplify.c: something simpler with the same bits, or NO_NODE.
 Node graph_simplify(Graph *graph, Op op, Node a, Node b, Node c);
 
-// In counters.c: a cheaper way to a carried value's last one, just after its loop; or NO_NODE.
-Node graph_count_after_loop(Graph *graph, Node carried);
+// In sums.c: a cheaper way to a carried value's last one, just after its loop; or NO_NODE.
+Node graph_sum_after_loop(Graph *graph, Node carried);
 
 // In powers.c: Lua's x ^ n.
 Node graph_power(Graph *graph, Node x, Node n);

@@ -101,8 +101,7 @@ Node keeper_export(Keeper *keeper, Node node) {
     for (size_t i = 0; i < keeper->exports.count; i += 2)
         if (keeper->exports.items[i] == node) return keeper->exports.items[i + 1];
     NodeInfo info = *node_info(graph, node);
-    Node after =
-        info.op == OP_CARRIED ? graph_count_after_loop(graph, node) : with_operands(keeper, node, keeper_export);
+    Node after = info.op == OP_CARRIED ? graph_sum_after_loop(graph, node) : with_operands(keeper, node, keeper_export);
     if (!after) after = graph_pin(graph, (NodeInfo){OP_EXPORTED, 1, info.wide, .clean = info.clean, .args = {node}});
     ARENA_PUSH(graph->arena, keeper->exports, node);
     return ARENA_PUSH(graph->arena, keeper->exports, after);

@@ -11,7 +11,7 @@
 //   loops.c       loops, as regions with carried values; keeping.c has those of a lane that leaves early
 //   closures.c    functions made during the call
 //   iterators.c   the generic for
-//   counters.c    counts of neighbours, without doubles
+//   sums.c        counts and sums that come with the search
 //   choices.c     tables and functions that differ by lane
 //   carried_objects.c   those that change in a loop
 //   unroll.c      short loops whose turns are known

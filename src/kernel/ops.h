@@ -174,6 +174,7 @@ typedef uint64_t LaneQ;
                                                                                                                        \
     OTHER(PAIR_RANK, H)     /* this slot's neighbour */                                                                \
     OTHER(FOUND, H)         /* how many neighbours the loop just before had */                                         \
+    OTHER(TOTAL, F)         /* the sum of their PAIR n */                                                              \
     OTHER(ROUTE, H)         /* an AskOutcome, with the answer for ANSWER_FLOAT; see lower/routes.c */                  \
     OTHER(CENSUS, D)        /* how many agents have the labels; see SearchOperand */                                   \
     OTHER(AVOID, Q)         /* the address of a cell with the result of agent:avoid; see lower/avoidance.c */          \

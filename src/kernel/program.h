@@ -54,7 +54,7 @@ typedef ARRAY(Move) Moves;
 struct LoopCode {
     Block body;
     Moves entering, leaving;
-    bool has_alive, reads_motion;
+    bool has_alive, reads_motion, reads_velocity;
     Operand alive;
     uint16_t pair_regs[MOTION_PARTS];
     int64_t cost; // at least the VM's instructions for one time round
@@ -204,7 +204,7 @@ struct Machine {
     Pairs *pairs;
     size_t slot;
 
-    const Pairs *finished; // of the last neighbour loop to end; NULL if it had no memory
+    Pairs *finished; // of the last neighbour loop to end; NULL if it had no memory
 
     LANE_ARRAY(int32_t, exited);
 };
@@ -247,6 +247,7 @@ Execute run_route;                       // lower/routes.c
 Execute run_loop;                        // run.c
 Execute run_neighbours;                  // neighbours.c
 Execute run_pair_rank;                   // neighbours.c
+Execute run_total;                       // neighbours.c
 Execute run_found;                       // neighbours.c
 // Also counts the cost of one more time round.
 bool loop_goes_on(const LoopCode *loop, Machine *machine, int count);

@@ -158,15 +158,30 @@ static void check_slot(const World *world, const LaneSearch *lanes, const Slots 
     }
 }
 
+static void check_totals(const World *world, const LaneSearch *lanes, const Slots *slots, int place) {
+    const Grid *grid = &world->grid;
+    bool is_3d = space_is_3d(&world->space);
+    uint32_t lane = slots->order[place];
+    Vec offsets = {0, 0, 0}, vels = {0, 0, 0}, own = grid_pos(grid, is_3d, lanes->asker[lane]);
+    for (uint32_t n = 0; n < lanes->found[lane]; n++) {
+        uint32_t rank = lanes->ranks.items[lanes->start[lane] + n];
+        offsets = vec_add(offsets, space_offset(&world->space, own, grid_pos(grid, is_3d, rank)));
+        vels = vec_add(vels, grid_vel(grid, is_3d, rank));
+    }
+    const float(*totals)[LANES] = slots->totals;
+    EXPECT(vec_equal(offsets, (Vec){totals[SLOT_X][place], totals[SLOT_Y][place], totals[SLOT_Z][place]}));
+    EXPECT(vec_equal(vels, (Vec){totals[SLOT_VX][place], totals[SLOT_VY][place], totals[SLOT_VZ][place]}));
+}
+
 static void check_slots(const World *world, LaneSearch *lanes) {
     const SlotCode *code = WIDE_PICK(SLOT_CODE, world->width);
-    Slots slots = {0};
+    Slots slots = {.asked = GATHER_VELOCITIES | GATHER_TOTALS};
     size_t used = 0;
     EXPECT(code->order(&slots, lanes, &world->grid, &world->space));
     EXPECT(slots_count(&slots) == lanes->found[slots.order[0]]);
     for (size_t slot = 0; slot < slots_count(&slots); slot++) {
         if (slot == slots.end) {
-            EXPECT(code->gather(&slots, &world->grid, &world->space, slot));
+            EXPECT(code->gather(&slots, &world->grid, &world->space, slot, &(Lookahead){0}));
             used = 0;
         }
         check_slot(world, lanes, &slots, slot, slots.columns + used);
@@ -175,6 +190,8 @@ static void check_slots(const World *world, LaneSearch *lanes) {
             EXPECT(ranks[place] == slots.lists[place][slot]);
         used += slot_size(space_is_3d(&world->space), slot_stride(slots.live.items[slot]));
     }
+    for (int place = 0; place < lanes->count && slots_count(&slots) > 0; place++)
+        check_totals(world, lanes, &slots, place);
     slots_free(&slots, world->allocator);
 }
 

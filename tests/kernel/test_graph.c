@@ -139,7 +139,7 @@ static Node counted(double first, double step, bool under_a_branch) {
         graph_select(&graph, under_a_branch ? branch : ALWAYS, op2(OP_ADD_D, count, graph_double(&graph, step)), count);
     node_info(&graph, count)->args[1] = next;
     graph_close_region(&graph);
-    return graph_count_after_loop(&graph, count);
+    return graph_sum_after_loop(&graph, count);
 }
 
 START_TEST(neighbours_are_counted_without_doubles_where_that_is_exact) {

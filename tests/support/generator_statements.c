@@ -44,6 +44,9 @@ const Productions STATEMENTS[] = {
          "local $int = 0\nfor $other, $vec in agent:neighbours(@radius@options) do\n`1 = `1 + 1\n@loop_body\nend",
          "local $int = @small\nfor $other, $vec in agent:neighbours(@radius@options) do\n"
          "@jump\nif @test then `1 = 1 + `1 end\nend"),
+    RULE("statement", 2, NESTS | LOOPS,
+         "local $vec = vec.zero\nfor $other, $vec in agent:neighbours(@radius) do\n`1 = `1 - `3\n@loop_body\nend",
+         "local $vec = vec.zero\nfor $other in agent:neighbours(@radius@options) do\n`1 = `2.vel + `1\nend"),
     RULE("statement", 3, NESTS | LOOPS, "for $other, $=vec in ?other:neighbours(@radius@options) do\n@loop_body\nend",
          "for $other in agent:neighbours(@radius) do\n@loop_body\nend",
          "for $other, $vec in agent:neighbours(math.huge, { limit = @small }) do\n@loop_body\nend",

@@ -215,15 +215,21 @@ static inline void leave(const Moves *moves, Machine *machine, const uint32_t *o
     }
 }
 
+static const SlotColumn COLUMNS[MOTION_PARTS] = {SLOT_X, SLOT_Y, SLOT_Z, SLOT_VX, SLOT_VY, SLOT_VZ};
+
+static bool gather(Machine *machine, Slots *slots, size_t first) {
+    const World *world = machine->world;
+    const SlotCode *code = WIDE_PICK(SLOT_CODE, world->width);
+    machine->failed = machine->failed || !code->gather(slots, &world->grid, &world->space, first, machine->call->ahead);
+    return !machine->failed;
+}
+
 // Points the loop's registers at this slot's columns, which follow the last's. Returns where the next's start.
 static float *read_slot(const LoopCode *loop, Machine *machine, Slots *slots, float *columns) {
-    static const SlotColumn COLUMNS[MOTION_PARTS] = {SLOT_X, SLOT_Y, SLOT_Z, SLOT_VX, SLOT_VY, SLOT_VZ};
     const World *world = machine->world;
     size_t slot = machine->slot, stride = slot_stride(slots->live.items[slot]);
-    if (slot < slots->first || slot >= slots->end) {
-        machine->failed |= !WIDE_PICK(SLOT_CODE, world->width)->gather(slots, &world->grid, &world->space, slot);
-        if (machine->failed) return NULL;
-    }
+    bool is_there = slot >= slots->first && slot < slots->end && (slots->has_velocities || !loop->reads_velocity);
+    if (!is_there && !gather(machine, slots, slot)) return NULL;
     if (slot == slots->first) columns = slots->columns;
     bool is_3d = space_is_3d(&world->space);
 #pragma GCC unroll 6
@@ -235,6 +241,11 @@ static float *read_slot(const LoopCode *loop, Machine *machine, Slots *slots, fl
 
 static void run_slots(const LoopCode *loop, Machine *machine, Slots *slots, int count) {
     float *columns = NULL;
+    if (loop->reads_velocity) slots->asked |= GATHER_VELOCITIES;
+    if (loop->body.count == 0 && loop->leaving.count == 0) { // counts and totals were all that it did
+        machine->failed |= (machine->spent += loop->cost * (int64_t)slots_count(slots)) > machine->kernel->budget;
+        return;
+    }
     enter(&loop->entering, machine, slots->order, count);
     machine->slot = 0;
     for (int before = count, live; before > 0; before = live, machine->slot++) {
@@ -285,6 +296,21 @@ void run_found(const Instruction *instruction, Machine *machine, int count) {
         memcpy(LANES_OF(LaneH, instruction->out), machine->finished->search.found, size);
     else
         memset(LANES_OF(LaneH, instruction->out), 0, size);
+}
+
+void run_total(const Instruction *instruction, Machine *machine, int count) {
+    LaneF *outs = LANES_OF(LaneF, instruction->out);
+    Slots *slots = machine->finished ? &machine->finished->slots : NULL;
+    if (slots) slots->asked |= GATHER_TOTALS;
+    while (slots && slots->totalled < slots_count(slots) && gather(machine, slots, slots->totalled)) {
+    }
+    if (!slots || machine->failed || slots_count(slots) == 0) {
+        memset(outs, 0, (size_t)count * sizeof *outs);
+        return;
+    }
+    const float *totals = slots->totals[COLUMNS[instruction->n]];
+#pragma GCC unroll 8
+    for (long i = 0; i < count; i++) outs[slots->order[i]] = totals[i];
 }
 
 void run_pair_rank(const Instruction *instruction, Machine *machine, int count) {

@@ -1,5 +1,8 @@
-// `count = count + 1` in a neighbour loop needs no doubles. Where every neighbour counts, the search already knows the
-// answer; under a branch, taking away the branch's mask (0 or -1) counts in half the bytes.
+// Counts and sums that a neighbour loop need not work out for itself.
+//
+// `count = count + 1` needs no doubles. Where every neighbour counts, the search already knows the answer; under a
+// branch, taking away the branch's mask (0 or -1) counts in half the bytes. And `sum = sum + offset`, or `other.vel`,
+// is added up as the neighbours are read, once for all the loops that share the search.
 #include "kernel/graph.h"
 
 enum { DEEPEST_BRANCH = 8 };
@@ -31,13 +34,9 @@ static Node tally_of(Graph *graph, Node where) {
     return tally;
 }
 
-Node graph_count_after_loop(Graph *graph, Node carried) {
+static Node count_after_loop(Graph *graph, Node carried) {
     uint16_t loop = node_info(graph, carried)->region, outside = graph->region;
     Node first = node_arg(graph, carried, 0);
-    if (node_op(graph, carried) != OP_CARRIED || !graph->regions.items[loop].over_neighbours ||
-        !is_small_whole_number(graph, first))
-        return NO_NODE;
-
     graph->regions.items[loop].closed = false;
     graph->region = loop;
     Node where = counted_where(graph, carried, node_arg(graph, carried, 1), 0);
@@ -49,4 +48,23 @@ Node graph_count_after_loop(Graph *graph, Node carried) {
     NodeInfo total = tally ? (NodeInfo){OP_EXPORTED, 1, .args = {tally}} : (NodeInfo){.op = OP_FOUND};
     Node count = graph_op1(graph, OP_FROM_HANDLE, graph_pin(graph, total));
     return first == ZERO_D ? count : graph_op2(graph, OP_ADD_D, first, count);
+}
+
+// Taking each away rounds as adding each does, but for the sign.
+static Node total_after_loop(Graph *graph, Node carried) {
+    Node next = node_arg(graph, carried, 1), a = node_arg(graph, next, 0), b = node_arg(graph, next, 1);
+    Op op = node_op(graph, next);
+    Node term = a == carried ? b : op == OP_ADD_F && b == carried ? a : NO_NODE;
+    if ((op != OP_ADD_F && op != OP_SUB_F) || node_op(graph, term) != OP_PAIR ||
+        !node_is_inside(graph, term, node_info(graph, carried)->region))
+        return NO_NODE;
+    Node total = graph_pin(graph, (NodeInfo){OP_TOTAL, .clean = true, .n = node_info(graph, term)->n});
+    return op == OP_ADD_F ? total : graph_op2(graph, OP_SUB_F, NEVER, total);
+}
+
+Node graph_sum_after_loop(Graph *graph, Node carried) {
+    const NodeInfo *info = node_info(graph, carried);
+    if (info->op != OP_CARRIED || !graph->regions.items[info->region].over_neighbours) return NO_NODE;
+    if (info->args[0] == NEVER) return total_after_loop(graph, carried);
+    return is_small_whole_number(graph, info->args[0]) ? count_after_loop(graph, carried) : NO_NODE;
 }
