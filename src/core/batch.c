@@ -5,11 +5,6 @@
 
 // ---- The rules, which a straggler follows too ----
 
-// An agent's calls in program order: each instance's weigh and steer, then the filters.
-static uint32_t call_order(Hook hook, uint32_t position, uint32_t filters) {
-    return hook == HOOK_FILTER ? 2 * MAX_HELD + 1 + filters : 2 * position + 1 + (hook == HOOK_STEER);
-}
-
 static float scaled_weight(float weight, uint32_t flags, float factor) {
     return flags & RESULT_ANGULAR ? within_limit(weight * within_limit(factor)) : weight;
 }
@@ -102,10 +97,6 @@ static void weigh(Batch *batch, Share *share) {
     }
 }
 
-static uint32_t flags_after_steer(uint32_t flags) {
-    return PROGRESS_HELD | PROGRESS_WEIGHED | flags | (flags & CALL_EXITED ? 0 : PROGRESS_STEERED);
-}
-
 static bool every_lane_steers(const Batch *batch, const Share *share) {
     if (share->holders < batch->count || keeps_schedule(share->role)) return false;
     for (int lane = 0; batch->world->tracing && lane < batch->count; lane++)
@@ -120,10 +111,8 @@ static bool every_lane_steers(const Batch *batch, const Share *share) {
 
 // The usual case needs no packing.
 static void steer_every_lane(Batch *batch, Share *share) {
-    uint32_t *order = batch->packed.order;
+    const uint32_t *order = batch->code->steer_orders(batch, share);
     int count = batch->count;
-#pragma omp simd
-    for (int lane = 0; lane < count; lane++) order[lane] = call_order(HOOK_STEER, share->position[lane], 0);
     LaneCall call = {share->role,    HOOK_STEER,
                      count,          batch->rank,
                      batch->row,     share->instance,
@@ -132,8 +121,7 @@ static void steer_every_lane(Batch *batch, Share *share) {
                      share->angular, share->flags,
                      &batch->ahead};
     batch->host->run_lanes(batch->host->user, &call, batch->worker, batch->serial);
-#pragma omp simd
-    for (int lane = 0; lane < count; lane++) share->flags[lane] = flags_after_steer(share->flags[lane]);
+    batch->code->note_steered(batch, share);
 }
 
 static void steer_some_lanes(Batch *batch, Share *share) {
@@ -164,8 +152,11 @@ static void steer_some_lanes(Batch *batch, Share *share) {
 
 static void weigh_and_steer(Batch *batch, Share *share) {
     if (share->role->has[HOOK_WEIGH]) weigh(batch, share);
-    if (share->role->has[HOOK_STEER])
-        (every_lane_steers(batch, share) ? steer_every_lane : steer_some_lanes)(batch, share);
+    if (share->role->has[HOOK_STEER] && every_lane_steers(batch, share)) {
+        steer_every_lane(batch, share);
+        return;
+    }
+    if (share->role->has[HOOK_STEER]) steer_some_lanes(batch, share);
     int count = batch->count;
 #pragma omp simd
     for (int lane = 0; lane < count; lane++) batch->waiting[lane] |= share->flags[lane] & PROGRESS_WAITING;

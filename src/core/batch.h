@@ -14,6 +14,15 @@ enum {
     RESULT_FLAGS = RESULT_LINEAR | RESULT_ANGULAR,
 };
 
+// An agent's calls in program order: each instance's weigh and steer, then the filters.
+static inline uint32_t call_order(Hook hook, uint32_t position, uint32_t filters) {
+    return hook == HOOK_FILTER ? 2 * MAX_HELD + 1 + filters : 2 * position + 1 + (hook == HOOK_STEER);
+}
+
+static inline uint32_t flags_after_steer(uint32_t flags) {
+    return PROGRESS_HELD | PROGRESS_WEIGHED | flags | (flags & CALL_EXITED ? 0 : PROGRESS_STEERED);
+}
+
 // One role's part in a batch, by lane. Lanes that do not hold it have no flags.
 typedef struct Share {
     Role *role;
@@ -90,6 +99,9 @@ typedef struct Batch {
 struct BlendCode {
     // Deals the lanes' holdings out to shares. False when memory ran out.
     bool (*deal)(Batch *batch);
+    // Before and after a `steer` that every lane calls.
+    const uint32_t *(*steer_orders)(Batch *batch, const Share *share);
+    void (*note_steered)(Batch *batch, Share *share);
     // From the shares' results to `vel` and `spin`.
     void (*blend)(Batch *batch);
     // Moves the lanes that are not waiting, and keeps their results.

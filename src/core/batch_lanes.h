@@ -6,6 +6,8 @@
 #include "core/simd.h"
 
 bool WIDE(batch_deal)(Batch *batch);
+const uint32_t *WIDE(batch_steer_orders)(Batch *batch, const Share *share);
+void WIDE(batch_note_steered)(Batch *batch, Share *share);
 void WIDE(batch_blend)(Batch *batch);
 
 // For `bounded`, which GCC makes a minimum and a maximum only while it cannot see the bound.

@@ -89,3 +89,17 @@ bool WIDE(batch_deal)(Batch *batch) {
     for (size_t i = 0; i < batch->shares.count; i++) read_settings(batch, batch->shares.items[i]);
     return true;
 }
+
+const uint32_t *WIDE(batch_steer_orders)(Batch *batch, const Share *share) {
+    EACH_LANE (i, batch->count) batch->packed.order[i] = call_order(HOOK_STEER, share->position[i], 0);
+    return batch->packed.order;
+}
+
+void WIDE(batch_note_steered)(Batch *batch, Share *share) {
+    int count = batch->count;
+    EACH_LANE (i, count) {
+        batch->waiting[i] |= share->flags[i] & PROGRESS_WAITING;
+        share->flags[i] = flags_after_steer(share->flags[i]);
+    }
+    for (int i = count; i < whole_blocks(count); i++) share->flags[i] = 0;
+}

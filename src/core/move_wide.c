@@ -142,4 +142,5 @@ static void move(Batch *batch) {
     for (size_t n = 0; n < batch->shares.count; n++) write_results(batch, batch->shares.items[n]);
 }
 
-const BlendCode WIDE(BLEND_CODE) = {WIDE(batch_deal), WIDE(batch_blend), move};
+const BlendCode WIDE(BLEND_CODE) = {WIDE(batch_deal), WIDE(batch_steer_orders), WIDE(batch_note_steered),
+                                    WIDE(batch_blend), move};

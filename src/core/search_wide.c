@@ -172,6 +172,27 @@ typedef struct Tests {
     uint32_t of_lane[LANES + 1];     // its first
 } Tests;
 
+HOT void add_test(const Grid *grid, Probe probe, size_t first, size_t end, bool is_3d, Tests *tests, size_t place) {
+    tests->first[place] = (uint32_t)first;
+    tests->end[place] = (uint32_t)end;
+    tests->skip[place] = probe.skip;
+    tests->bits[place] = test_block(grid, probe, first, is_3d, NULL);
+}
+
+// A typical query in 2D crosses three strips, with a block or less in each. That takes no loop. False for any other.
+HOT bool test_three_strips(const Grid *grid, Probe probe, const uint32_t *cell, size_t wide, Tests *tests,
+                           size_t count) {
+    const uint32_t *second = cell + grid->x.cells, *third = second + grid->x.cells;
+    if ((cell[wide] - cell[0] > LANE_BLOCK) || (second[wide] - second[0] > LANE_BLOCK) ||
+        (third[wide] - third[0] > LANE_BLOCK))
+        return false;
+    const uint32_t firsts[] = {cell[0], second[0], third[0]}, ends[] = {cell[wide], second[wide], third[wide]};
+#pragma GCC unroll 3
+    for (size_t strip = 0; strip < 3; strip++)
+        add_test(grid, probe, firsts[strip], ends[strip], false, tests, count + strip);
+    return true;
+}
+
 // A typical run fits one block, so the CPU seldom has a loop's length to guess. Returns the new count of tests, or 0
 // when they do not fit.
 HOT size_t test_lane(const Grid *grid, const Plan *plan, const LaneSearch *search, long lane, bool is_3d, Tests *tests,
@@ -182,16 +203,16 @@ HOT size_t test_lane(const Grid *grid, const Plan *plan, const LaneSearch *searc
                    search->asker[lane]};
     size_t across = (size_t)grid->x.cells, wide = (uint32_t)plan->cells[0][lane];
     const uint32_t *layer = grid->first + (uint32_t)plan->cell[lane];
+    if (__builtin_expect(
+            !is_3d && plan->cells[1][lane] == 3 && test_three_strips(grid, probe, layer, wide, tests, count), !is_3d))
+        return count + 3;
     int32_t layers = is_3d ? plan->cells[2][lane] : 1;
     do {
         const uint32_t *cell = layer;
         int32_t strips = plan->cells[1][lane];
         do {
             for (size_t first = cell[0], end = cell[wide];; first += LANE_BLOCK) {
-                tests->first[count] = (uint32_t)first;
-                tests->end[count] = (uint32_t)end;
-                tests->skip[count] = probe.skip;
-                tests->bits[count++] = test_block(grid, probe, first, is_3d, NULL);
+                add_test(grid, probe, first, end, is_3d, tests, count++);
                 if (__builtin_expect(first + LANE_BLOCK >= end, true)) break;
                 if (count >= MOST_TESTS - MOST_RUNS) return 0;
             }

@@ -171,8 +171,10 @@ static void say_own_number(Dump *d, const Instruction *instruction) {
         op == OP_STORE_FIELD) {
         const Column *column = usage_column(kernel, &(ColumnUsage){.of_role = of_role, .index = instruction->n});
         say(d, "[%s]", symbol_text(&kernel->world->symbols, column->name));
-    } else if (op == OP_MOTION || op == OP_GROUP_MOTION || op == OP_TOTAL) {
+    } else if (op == OP_MOTION || op == OP_GROUP_MOTION) {
         say(d, "[%s]", MOTION_NAMES[instruction->n]);
+    } else if (op == OP_TOTAL) {
+        say(d, "[%s]", PAIR_NAMES[instruction->n]);
     } else if (instruction->n && !instruction->loop) {
         say(d, "[%d]", instruction->n);
     }
