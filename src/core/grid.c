@@ -219,6 +219,13 @@ static void radix_sort_half(Grid *grid, size_t count, int shift, uint64_t larges
     }
 }
 
+// As they do when everyone is new.
+static bool ids_rise(const uint64_t *keys, size_t count) {
+    size_t i = 1;
+    while (i < count && (uint32_t)keys[i - 1] < (uint32_t)keys[i]) i++;
+    return i == count;
+}
+
 static size_t sort_movers(const Build *build) {
     Grid *grid = build->grid;
     size_t count = 0;
@@ -231,7 +238,7 @@ static size_t sort_movers(const Build *build) {
     if (count <= FEW_MOVERS) {
         insertion_sort(grid->movers, count);
     } else {
-        radix_sort_half(grid, count, 0, build->agents->last_id | grid->rows);
+        if (!ids_rise(grid->movers.key, count)) radix_sort_half(grid, count, 0, build->agents->last_id | grid->rows);
         radix_sort_half(grid, count, 32, build->cells);
     }
     return count;

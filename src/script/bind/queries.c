@@ -173,6 +173,19 @@ typedef struct Roll {
     Filter filter;
 } Roll;
 
+// Ids are in no order in memory, so what the loop is likely to read of a later agent is fetched now. GCC would drop a
+// call of a function that only does that.
+static inline __attribute__((always_inline)) void fetch_later_agent(const Agents *agents, size_t place) {
+    enum { PLACES_AHEAD = 4 };
+    uint32_t row =
+        place + PLACES_AHEAD < agents->roster.count ? agents->roster.items[place + PLACES_AHEAD].row : NO_ROW;
+    if (row == NO_ROW) return;
+    __builtin_prefetch(&agents->id[row]);
+    __builtin_prefetch(&agents->flags[row]);
+    __builtin_prefetch(&agents->now.planar[row]);
+    __builtin_prefetch(&agents->now.depth[row]);
+}
+
 static int next_agent(lua_State *L) {
     const Drove *drove = engine_of(L);
     const Agents *agents = &drove->world.agents;
@@ -190,6 +203,7 @@ static int next_agent(lua_State *L) {
         if (agents_row_alive(agents, entry.row) && filter_passes_labels(agents, &roll->filter, entry.row))
             row = entry.row;
     }
+    fetch_later_agent(agents, place);
     if (place - first > 1) sandbox_charge(L, (int64_t)(place - first));
     agent_push(L, row);
     return 1;
