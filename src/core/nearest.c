@@ -188,7 +188,8 @@ static void take_ranked(const Hunt *hunt, int i, uint32_t limit) {
     LaneSearch *lanes = hunt->lanes;
     const uint32_t *list = nearest->candidates.ranks.items + nearest->candidates.start[i];
     uint32_t *out = lanes->ranks.items + lanes->ranks.count, found = nearest->candidates.found[i];
-    for (uint32_t n = 0; n < limit; n++) out[n] = list[nearest->keys[n][i] & (MOST_CANDIDATES - 1)];
+#pragma GCC unroll 4
+    for (size_t n = 0; n < limit; n++) out[n] = list[nearest->keys[n][i] & (MOST_CANDIDATES - 1)];
     lanes->start[hunt->lane_of[i]] = lanes->ranks.count;
     lanes->ranks.count += lanes->found[hunt->lane_of[i]] = found < limit ? found : limit;
 }

@@ -8,6 +8,8 @@ enum { NO_KEY = INT32_MAX };
 typedef struct Askers {
     const uint32_t *lists[WIDTH];
     Floats pos[3], forward[3], cosine;
+    Ints found;
+    int32_t most;
 } Askers;
 
 static void find_cones(const Grid *grid, const Space *space, const Nearest *nearest, int lane, Askers *askers) {
@@ -48,22 +50,30 @@ HOT Ints measure(const Grid *grid, Vec wrap, const Askers *askers, size_t place,
     return (Ints)distance2 | ~((along >= askers->cosine * floats_load(distance)) | (askers->cosine < -1));
 }
 
-HOT void sink(int32_t *sinking, int32_t (*keys)[WIDTH], uint32_t limit) {
-    for (uint32_t level = 0; level <= limit; level++) {
-#pragma omp simd
-        for (int i = 0; i < WIDTH; i++) {
-            int32_t kept = keys[level][i], key = sinking[i];
-            keys[level][i] = key < kept ? key : kept;
-            sinking[i] = key < kept ? kept : key;
+// With a constant number of levels, the keys stay in registers.
+HOT void sink_all(const Grid *grid, Vec wrap, const Askers *askers, bool is_3d, bool has_cones, uint32_t levels,
+                  Ints *out) {
+    Ints keys[MOST_RANKED + 1];
+#pragma GCC unroll 8
+    for (uint32_t level = 0; level < levels; level++) keys[level] = (Ints){0} + NO_KEY;
+    for (int32_t place = 0; place < askers->most; place++) {
+        Ints key = measure(grid, wrap, askers, (size_t)place, is_3d, has_cones) | (askers->found <= place);
+        key = ((key & -MOST_CANDIDATES) | place | key >> 31) & NO_KEY;
+#pragma GCC unroll 8
+        for (uint32_t level = 0; level < levels; level++) {
+            Ints kept = keys[level];
+            keys[level] = ints_min(key, kept);
+            key = ints_max(key, kept);
         }
     }
+#pragma GCC unroll 8
+    for (uint32_t level = 0; level < levels; level++) out[level] = keys[level];
 }
 
-HOT void hand_over(int32_t (*keys)[WIDTH], uint32_t limit, Nearest *nearest, int lane) {
+HOT void hand_over(const Ints *keys, uint32_t limit, Nearest *nearest, int lane) {
     Ints last = (Ints){0} - 1, tied = {0}, found = {0};
     for (uint32_t level = 0; level <= limit; level++) {
-        Ints key;
-        memcpy(&key, keys[level], sizeof key);
+        Ints key = keys[level];
         memcpy(nearest->keys[level] + lane, &key, sizeof key);
         tied |= (key >> PLACE_BITS == last) & (key != NO_KEY);
         found -= key != NO_KEY;
@@ -88,15 +98,14 @@ HOT void rank_lanes(const Grid *grid, const Space *space, Nearest *nearest, int 
     }
     for (int axis = 0; axis < 3; axis++) askers.pos[axis] = floats_load(candidates->pos[axis] + lane);
     if (has_cones) find_cones(grid, space, nearest, lane, &askers);
-    _Alignas(64) int32_t keys[MOST_RANKED + 1][WIDTH], sinking[WIDTH];
-    const Ints none = (Ints){0} + NO_KEY;
-    for (uint32_t level = 0; level <= limit; level++) memcpy(keys[level], &none, sizeof none);
-    for (int32_t place = 0; place < most; place++) {
-        Ints key = (measure(grid, wrap, &askers, (size_t)place, is_3d, has_cones) | (found <= place));
-        key = ((key & -MOST_CANDIDATES) | place | key >> 31) & NO_KEY;
-        memcpy(sinking, &key, sizeof key);
-        sink(sinking, keys, limit);
-    }
+    askers.found = found, askers.most = most;
+    Ints keys[MOST_RANKED + 1];
+    if (limit < 2)
+        sink_all(grid, wrap, &askers, is_3d, has_cones, 2, keys);
+    else if (limit < 8)
+        sink_all(grid, wrap, &askers, is_3d, has_cones, 8, keys);
+    else
+        sink_all(grid, wrap, &askers, is_3d, has_cones, limit + 1, keys);
     hand_over(keys, limit, nearest, lane);
 }
 

@@ -13,9 +13,7 @@ void search_memo_free(SearchMemo *memo, const Allocator *allocator) {
 }
 
 static inline uint64_t query_of(const LaneSearch *search, long lane) {
-    uint32_t radius;
-    memcpy(&radius, &search->radius[lane], sizeof radius);
-    return (uint64_t)radius << 32 | search->asker[lane];
+    return (uint64_t)bits_of_float(search->radius[lane]) << 32 | search->asker[lane];
 }
 
 static inline uint16_t *place_of(SearchMemo *memo, uint64_t query) {
@@ -77,12 +75,13 @@ bool search_remembering(const World *world, SearchMemo *memo, LaneSearch *search
     if (memo->fresh.count > 0 && !add_fresh(world, memo, &search->ranks)) return false;
     const Planar *planar = grid->planar;
     const int count = search->count;
+#pragma GCC unroll 4
     for (long lane = 0; lane < count; lane++) {
         const MemoList *list = &memo->lists[numbers[lane]];
         search->start[lane] = list->start;
         search->found[lane] = list->found;
-        search->pos[0][lane] = planar[search->asker[lane]].x;
-        search->pos[1][lane] = planar[search->asker[lane]].y;
+        const Planar own = planar[search->asker[lane]];
+        search->pos[0][lane] = own.x, search->pos[1][lane] = own.y;
     }
     for (long lane = 0; space_is_3d(&world->space) && lane < count; lane++)
         search->pos[2][lane] = grid->zs[search->asker[lane]];

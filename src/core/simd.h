@@ -48,6 +48,26 @@ static inline Floats floats_wrap_distance(Floats d, float size) {
 #endif
 }
 
+static inline Ints ints_min(Ints a, Ints b) {
+#if WIDTH == 16
+    return (Ints)_mm512_min_epi32((__m512i)a, (__m512i)b);
+#elif WIDTH == 8
+    return (Ints)_mm256_min_epi32((__m256i)a, (__m256i)b);
+#else
+    return b ^ ((a ^ b) & (a < b));
+#endif
+}
+
+static inline Ints ints_max(Ints a, Ints b) {
+#if WIDTH == 16
+    return (Ints)_mm512_max_epi32((__m512i)a, (__m512i)b);
+#elif WIDTH == 8
+    return (Ints)_mm256_max_epi32((__m256i)a, (__m256i)b);
+#else
+    return a ^ ((a ^ b) & (a < b));
+#endif
+}
+
 // One bit for each lane, which is 0 or -1.
 static inline unsigned mask_bits(Ints mask) {
 #if WIDTH == 16

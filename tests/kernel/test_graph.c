@@ -220,9 +220,31 @@ START_TEST(small_powers_have_the_bits_of_the_c_library) {
 }
 END_TEST
 
+// What is left of `sum = sum + offset.y`, or another operation, from some start.
+static Node summed(Op op, float first) {
+    graph_open_region(&graph, true);
+    Node sum = graph_pin(&graph, (NodeInfo){OP_CARRIED, 2, .args = {graph_float(&graph, first)}});
+    Node next = op2(op, sum, graph_pin(&graph, (NodeInfo){OP_PAIR, .n = MOTION_Y}));
+    node_info(&graph, sum)->args[1] = next;
+    graph_close_region(&graph);
+    return graph_sum_after_loop(&graph, sum);
+}
+
+START_TEST(a_sum_of_offsets_from_zero_comes_with_the_search) {
+    start();
+    Node total = summed(OP_ADD_F, 0), opposite = summed(OP_SUB_F, 0);
+    ck_assert(node_op(&graph, total) == OP_TOTAL && node_info(&graph, total)->n == MOTION_Y);
+    ck_assert(node_op(&graph, opposite) == OP_SUB_F && node_op(&graph, node_arg(&graph, opposite, 1)) == OP_TOTAL);
+    ck_assert_int_eq(summed(OP_ADD_F, 1), NO_NODE);
+    ck_assert_int_eq(summed(OP_MUL_F, 0), NO_NODE);
+    finish();
+}
+END_TEST
+
 SUITE("graph", constants_fold_and_equal_operations_are_one_node, the_arms_of_a_branch_join_into_their_parent,
       a_double_is_narrowed_only_where_the_bits_stay, a_float_is_compared_with_any_constant_as_a_float,
       common_forms_take_cheaper_operations, small_powers_have_the_bits_of_the_c_library,
       what_only_a_leaving_lane_needs_is_computed_after_the_loop,
       what_depends_on_a_neighbour_alone_is_a_trait_while_many_agents_ask, a_zero_keeps_its_sign_unless_it_cannot_show,
-      what_does_not_depend_on_a_loop_is_placed_outside_it, neighbours_are_counted_without_doubles_where_that_is_exact)
+      what_does_not_depend_on_a_loop_is_placed_outside_it, neighbours_are_counted_without_doubles_where_that_is_exact,
+      a_sum_of_offsets_from_zero_comes_with_the_search)

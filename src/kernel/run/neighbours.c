@@ -183,11 +183,13 @@ static void enter(const Moves *moves, Machine *machine, const uint32_t *order, i
         } else if (move->wide) {
             const LaneQ *from = LANES_OF(LaneQ, move->from);
             LaneQ *to = LANES_OF(LaneQ, move->to);
-            for (int i = 0; i < count; i++) to[i] = from[order[i]];
+#pragma GCC unroll 8
+            for (long i = 0; i < count; i++) to[i] = from[order[i]];
         } else {
             const LaneH *from = LANES_OF(LaneH, move->from);
             LaneH *to = LANES_OF(LaneH, move->to);
-            for (int i = 0; i < count; i++) to[i] = from[order[i]];
+#pragma GCC unroll 8
+            for (long i = 0; i < count; i++) to[i] = from[order[i]];
         }
     }
 }
@@ -278,7 +280,9 @@ void run_neighbours(const Instruction *instruction, Machine *machine, int count)
     Pairs *outer_pairs = machine->pairs;
     size_t outer_slot = machine->slot;
     uint32_t origin[LANES];
-    for (int i = 0; outer_origin && i < count; i++) origin[i] = outer_origin[pairs->slots.order[i]];
+    const long nested = outer_origin ? count : 0;
+#pragma GCC unroll 8
+    for (long i = 0; i < nested; i++) origin[i] = outer_origin[pairs->slots.order[i]];
     machine->origin = outer_origin ? origin : pairs->slots.order;
     machine->pairs = pairs;
     machine->depth++;
