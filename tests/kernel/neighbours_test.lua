@@ -115,3 +115,29 @@ test("an early return has the values of the turn on which it was made", function
   totalling(total_of)
   check_totals(give_to(agents, 100), total_of)
 end)
+
+test("plain sums equal those made a neighbour at a time, in a crowd too thick to read at once", function()
+  local agents = crowd(300)
+  for _, agent in ipairs(agents) do
+    agent.vel = vec.random() * 5
+  end
+  for _, radius in ipairs { 0.1, 5, 28, 5 } do
+    world:define("totals", {
+      steer = function(_, agent)
+        local count, mean_offset = agent:survey(radius)
+        local away, flow, slow_away, slow_flow, slow_count = vec.zero, vec.zero, vec.zero, vec.zero, 0
+        for other, offset in agent:neighbours(radius) do
+          if offset.x < 1000 then
+            slow_away, slow_flow, slow_count = slow_away - offset, slow_flow + other.vel, slow_count + 1
+          end
+        end
+        for other, offset in agent:neighbours(radius) do
+          away, flow = away - offset, flow + other.vel
+        end
+        local same = away == slow_away and flow == slow_flow and mean_offset == -away / math.max(count, 1)
+        agent.total = same and count == slow_count and radius or -1
+      end,
+    })
+    check_totals(give_to(agents, #agents), function() return radius end)
+  end
+end)
