@@ -18,24 +18,19 @@ enum { GATHER_VELOCITIES = 1, GATHER_TOTALS = 2 };
 typedef struct Slots {
     LANE_ARRAY(uint32_t, order); // the search's lane at each place
     LANE_ARRAY(float, pos[3]);
+    LANE_ARRAY(uint32_t, ranks[RANKED_SLOTS]); // the neighbours', in the slots from `first_ranked`
+    LANE_ARRAY(float, totals[SLOT_COLUMNS]);   // each column summed in order, over the slots before `totalled`
     const uint32_t *lists[LANES]; // of ranks. A lane may be read past its end, as far as any in its block goes
     ARRAY(uint32_t) live;         // how many lanes have a neighbour in each slot, and then a 0
-    float reach;                  // no neighbour is farther
-
-    // The neighbours' ranks in RANKED_SLOTS slots from `first_ranked`, which is SIZE_MAX at first.
-    LANE_ARRAY(uint32_t, ranks[RANKED_SLOTS]);
-    size_t first_ranked;
+    size_t first_ranked, totalled;
 
     // The columns of slots [first, end).
     size_t first, end;
-    bool has_velocities;
     float *columns;
     size_t capacity;
+    bool has_velocities;
 
-    // Each column summed in order, over the slots before `totalled`.
-    LANE_ARRAY(float, totals[SLOT_COLUMNS]);
-    size_t totalled;
-
+    float reach;                            // no neighbour is farther
     unsigned searches, asked, asked_before; // GATHER_ flags, in this stretch of searches and the last
 } Slots;
 

@@ -78,12 +78,12 @@ typedef struct Binding {
 struct Object {
     ObjectKind kind;
     int anchor;           // OBJECT_CAPTURED
+    int table;            // OBJECT_TABLE's number
     bool is_function;     // OBJECT_CAPTURED
     bool frozen;          // a library, which cannot change
     const char *built_in; // a C function's name
     const Prototype *prototype;
     Binding *upvalues;
-    int table;                      // OBJECT_TABLE's number
     TableShape *shape;              // of that or an OBJECT_SCRATCH
     ARRAY(TableShape *) lost;       // the local tables that an OBJECT_UNKNOWN may be
     ARRAY(const Object *) numbered; // or all that it may be

@@ -258,7 +258,7 @@ START_TEST(a_mods_state_stream_and_acquaintances_are_hashed_and_saved) {
     ck_assert_int_eq(drove_snapshot(drove, &bytes, &size), DROVE_OK);
     ck_assert_uint_le(size, sizeof saved);
     memcpy(saved, bytes, size);
-    snprintf(draws, sizeof draws, "%s", step(3));
+    ck_assert_int_lt(snprintf(draws, sizeof draws, "%s", step(3)), sizeof draws);
     drove_hash(drove, hashes[0]);
     create();
     ck_assert_int_eq(drove_restore(drove, saved, size), DROVE_OK);

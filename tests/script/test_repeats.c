@@ -29,8 +29,8 @@ static Outcome run(bool interpret) {
     drove = drove_create(&options);
     ck_assert_msg(drove_start(drove, "main", NULL, 0) == DROVE_OK, "%s", drove_error(drove));
     Outcome outcome;
-    snprintf(outcome.printed, sizeof outcome.printed, "%s", step(3));
-    snprintf(outcome.problems, sizeof outcome.problems, "%s", problems());
+    ck_assert_int_lt(snprintf(outcome.printed, sizeof outcome.printed, "%s", step(3)), sizeof outcome.printed);
+    ck_assert_int_lt(snprintf(outcome.problems, sizeof outcome.problems, "%s", problems()), sizeof outcome.problems);
     drove_hash(drove, outcome.hash);
     outcome.faults = drove_info(drove)->faults;
     take(DROVE_MESSAGE_ERROR);
