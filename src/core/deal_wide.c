@@ -12,11 +12,13 @@ static bool deal_alike(Batch *batch, uint32_t position) {
     const Holding *held = batch->world->agents.held[position];
     LANE_ARRAY(Holding, own);
     int count = batch->count;
-    for (long block = 0; block < count; block += LANE_BLOCK)
-        for (long i = block; i < block + LANE_BLOCK; i++) own[i] = held[batch->row[i]];
     uint32_t role = held[batch->row[0]].role, differences = 0;
-#pragma omp simd reduction(| : differences)
-    for (int i = 0; i < whole_blocks(count); i++) differences |= own[i].role ^ role;
+    for (long block = 0; block < count; block += LANE_BLOCK) {
+        for (long i = block; i < block + LANE_BLOCK; i++) {
+            own[i] = held[batch->row[i]];
+            differences |= own[i].role ^ role;
+        }
+    }
     Share *share = differences ? NULL : batch_share(batch, role);
     if (!share) return false;
     uint32_t flags = first_flags(share->role);
