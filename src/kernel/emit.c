@@ -14,6 +14,7 @@ typedef struct Emitter {
     Graph *graph;
     Kernel *kernel;
     bool *needed;
+    const Arm *arms;
     Placed *placed;
     Node *first, *last; // by region, in program order
     int *region_end, clock;
@@ -328,7 +329,42 @@ static void emit_instruction(Emitter *e, Node node, Block *block) {
     ARENA_PUSH(&e->kernel->arena, *block, instruction);
 }
 
+// How many instructions in a row from this node's belong to its arm, or 0 when they are too cheap to be worth a test. A
+// load always is, for it must not be given the rubbish that an earlier skip has left.
+static uint16_t stretch_to_skip(const Emitter *e, Node first) {
+    enum { FEWEST = 6 };
+    uint16_t count = 0;
+    bool is_dear = false;
+    for (Node node = first; node && e->arms[first].mask != ALWAYS; node = e->placed[node].next_in_region) {
+        Op op = node_op(e->graph, node);
+        if (op >= OP_CONSTANT && op <= OP_PAIR) continue; // no instruction computes it
+        if (!same_arm(e->arms[node], e->arms[first])) break;
+        is_dear |= op_is_slow(op) || op_is_load(op);
+        count++;
+    }
+    return is_dear || count >= FEWEST ? count : 0;
+}
+
+// Returns how many instructions the test covers.
+static int emit_test(Emitter *e, Node node, Block *block) {
+    Arm arm = e->arms[node];
+    Op op = arm.is_set ? OP_IF_ANY : OP_UNLESS_ALL;
+    uint16_t count = stretch_to_skip(e, node);
+    if (count > 0)
+        ARENA_PUSH(&e->kernel->arena, *block,
+                   (Instruction){code_for(e, op),
+                                 {0, VARIED},
+                                 {operand_of(e, arm.mask)},
+                                 (uint8_t)op,
+                                 .operands = 1,
+                                 .n = count,
+                                 .site = info_of(e, node)->site,
+                                 .covers = count});
+    return count;
+}
+
 static void emit_block(Emitter *e, int region, Block *block, LoopCode *loop) {
+    int covered = 0;
     EACH_NODE (node, e, region) {
         const NodeInfo *info = info_of(e, node);
         if (info->op == OP_CONSTANT) {
@@ -340,6 +376,8 @@ static void emit_block(Emitter *e, int region, Block *block, LoopCode *loop) {
             loop->reads_motion = true;
             loop->reads_velocity |= info->n >= MOTION_VX;
         } else if (!enters_with_loop(info->op) && info->op != OP_EXPORTED) {
+            if (covered == 0) covered = emit_test(e, node, block);
+            covered -= covered > 0;
             emit_instruction(e, node, block);
         }
     }
@@ -359,6 +397,7 @@ const bool *graph_emit(Graph *graph, Kernel *kernel) {
     import_operands(&e);
     start_pass(&e);
 
+    e.arms = graph_find_arms(graph, e.needed);
     e.first = arena_new(graph->arena, graph->regions.count, sizeof(Node));
     e.last = arena_new(graph->arena, graph->regions.count, sizeof(Node));
     e.region_end = arena_new(graph->arena, graph->regions.count, sizeof(int));

@@ -95,6 +95,17 @@ Node graph_sum_after_loop(Graph *graph, Node carried);
 // In powers.c: Lua's x ^ n.
 Node graph_power(Graph *graph, Node x, Node n);
 
+// The lanes in which a mask is set, or those in which it is clear.
+typedef struct Arm {
+    Node mask;
+    bool is_set;
+} Arm;
+
+static inline bool same_arm(Arm a, Arm b) { return a.mask == b.mask && a.is_set == b.is_set; }
+
+// In arms.c: by node, the arm that alone needs it. The mask is ALWAYS for those that must not be skipped.
+const Arm *graph_find_arms(const Graph *graph, const bool *needed);
+
 // In traits.c: moves what loops work out from a neighbour alone into a program of its own. It comes just before
 // emitting.
 void graph_split_traits(Graph *graph, Kernel *kernel);

@@ -193,6 +193,8 @@ typedef uint64_t LaneQ;
                                                                                                                        \
     /* These have effects, and stay where they are. The letters are those of their first operands. */                  \
     OTHER(EXIT, _M)         /* mask; n is its remark */                                                                \
+    OTHER(IF_ANY, _M)       /* runs the n instructions after it only if some lane has the mask */                      \
+    OTHER(UNLESS_ALL, _M)   /* the same, if some lane lacks it */                                                      \
     OTHER(LOOP, _)          /* runs region n while any lane is alive */                                                \
     OTHER(NEIGHBOURS, _M)   /* runs region n for each slot; see SearchOperand */                                       \
     OTHER(SCRATCH_SET, _M)  /* n is the field; see PutOperand */                                                       \

@@ -32,7 +32,8 @@ struct Instruction {
     uint8_t op, operands;
     int32_t n;
     const LoopCode *loop;
-    uint16_t site; // in the kernel's, from 1; 0 for none
+    uint16_t site;   // in the kernel's, from 1; 0 for none
+    uint16_t covers; // how many instructions after it are its to run
 };
 
 // Where in the source an instruction came from. Only a kernel for a report has them.
@@ -217,7 +218,7 @@ static inline Vec vec_operand(const Operand *in, const Machine *machine, int lan
 }
 
 static inline void block_run(const Block *block, Machine *machine, int count) {
-    for (const Instruction *next = block->items, *end = ARRAY_END(*block); next < end; next++)
+    for (const Instruction *next = block->items, *end = ARRAY_END(*block); next < end; next += 1 + next->covers)
         next->execute(next, machine, count);
 }
 

@@ -241,10 +241,26 @@ START_TEST(a_sum_of_offsets_from_zero_comes_with_the_search) {
 }
 END_TEST
 
+START_TEST(only_what_one_arm_alone_needs_can_be_skipped) {
+    start();
+    Node x = input(ARGUMENT_VX), early = op2(OP_MUL_F, x, x), mask = op2(OP_LESS_F, x, NEVER);
+    Node shared = op1(OP_SQRT_F, x), inner = op2(OP_DIV_F, shared, early), then = op1(OP_SQRT_F, inner);
+    Node otherwise = op2(OP_SUB_F, x, shared), chosen = graph_select(&graph, mask, then, otherwise);
+    graph_pin(&graph, (NodeInfo){OP_RESULT, 2, .args = {ALWAYS, chosen}});
+    bool *needed = arena_new(&arena, graph.nodes.count, sizeof(bool));
+    graph_find_needed(&graph, needed);
+    const Arm *arms = graph_find_arms(&graph, needed);
+    ck_assert(same_arm(arms[inner], (Arm){mask, true}) && same_arm(arms[then], (Arm){mask, true}));
+    ck_assert(same_arm(arms[otherwise], (Arm){mask, false}));
+    ck_assert(arms[early].mask == ALWAYS && arms[shared].mask == ALWAYS && arms[chosen].mask == ALWAYS);
+    finish();
+}
+END_TEST
+
 SUITE("graph", constants_fold_and_equal_operations_are_one_node, the_arms_of_a_branch_join_into_their_parent,
       a_double_is_narrowed_only_where_the_bits_stay, a_float_is_compared_with_any_constant_as_a_float,
       common_forms_take_cheaper_operations, small_powers_have_the_bits_of_the_c_library,
       what_only_a_leaving_lane_needs_is_computed_after_the_loop,
       what_depends_on_a_neighbour_alone_is_a_trait_while_many_agents_ask, a_zero_keeps_its_sign_unless_it_cannot_show,
       what_does_not_depend_on_a_loop_is_placed_outside_it, neighbours_are_counted_without_doubles_where_that_is_exact,
-      a_sum_of_offsets_from_zero_comes_with_the_search)
+      a_sum_of_offsets_from_zero_comes_with_the_search, only_what_one_arm_alone_needs_can_be_skipped)

@@ -101,6 +101,16 @@ static void run_exit(const Instruction *instruction, Machine *machine, int count
         machine->exited[machine->origin ? machine->origin[i] : (uint32_t)i] |= LANE(LaneM, instruction->in[0], i);
 }
 
+static void run_arm(const Instruction *instruction, Machine *machine, int count) {
+    unsigned flip = instruction->op == OP_IF_ANY ? 0 : ~0u, taken = 0;
+    for (int lane = 0; lane < count && !taken; lane += WIDTH) {
+        Ints mask;
+        memcpy(&mask, &LANE(LaneM, instruction->in[0], lane), sizeof mask);
+        taken = (mask_bits(mask) ^ flip) & ((1u << (count - lane < WIDTH ? count - lane : WIDTH)) - 1);
+    }
+    for (int i = 1; taken && i <= instruction->covers; i++) instruction[i].execute(instruction + i, machine, count);
+}
+
 static inline LaneM is_finite(float v) { return -(fabsf(v) < INFINITY); }
 
 static void note_failed_results(const Operand *in, Machine *machine, int count) {
@@ -170,6 +180,6 @@ static int list_lanes(Operand mask, const Machine *machine, int count, uint32_t 
 
 #define ENTRY(name, ...) [OP_##name] = run_##name,
 
-const LaneCode WIDE(LANE_CODE) = {
-    {PURE_OPS(ENTRY, ENTRY, ENTRY)[OP_MOTION] = run_motion, [OP_EXIT] = run_exit, [OP_RESULT] = run_result},
-    list_lanes};
+const LaneCode WIDE(LANE_CODE) = {{PURE_OPS(ENTRY, ENTRY, ENTRY)[OP_MOTION] = run_motion, [OP_IF_ANY] = run_arm,
+                                   [OP_UNLESS_ALL] = run_arm, [OP_EXIT] = run_exit, [OP_RESULT] = run_result},
+                                  list_lanes};

@@ -65,7 +65,7 @@ bool kernel_run(const Kernel *kernel, const LaneCall *call, Workspace *workspace
         machine.any_exited |= withheld[lane];
     }
     for (const Instruction *next = kernel->code.items, *end = ARRAY_END(kernel->code); next < end && !machine.failed;
-         next++)
+         next += 1 + next->covers)
         next->execute(next, &machine, next->out.lanes == UNIFORM ? LANE_BLOCK : call->count);
     for (int lane = 0; failures && lane < call->count; lane++) {
         if (!kernel->can_finish) call->flags[lane] = CALL_EXITED;
