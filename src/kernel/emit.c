@@ -1,9 +1,8 @@
-// From the graph to a program: keeps what some effect needs, fuses pairs of operations, brings outer values into
-// neighbour loops, and gives out registers.
+// From the graph to a program: keeps what some effect needs, brings outer values into neighbour loops, and gives out
+// registers.
 #include "kernel/graph.h"
 
 typedef struct Placed {
-    int uses;
     int start, last_use; // in program order; a loop ends at its own last_use
     Node shares;         // the carried value whose register this one is computed into
     Operand operand;
@@ -47,68 +46,6 @@ void graph_find_needed(const Graph *graph, bool *needed) {
         }
     }
     needed[NO_NODE] = false;
-}
-
-static void mark_needed(Emitter *e) {
-    Graph *graph = e->graph;
-    size_t count = graph->nodes.count;
-    graph_find_needed(graph, e->needed);
-    for (size_t node = 0; node < count; node++) e->placed[node].uses = 0;
-    for (size_t node = 1; node < count; node++)
-        for (int i = 0; e->needed[node] && i < info_of(e, (Node)node)->count; i++)
-            e->placed[node_arg(graph, (Node)node, i)].uses++;
-}
-
-// ---- Fusing. Each saves a pass over the lanes, and rounds as the two apart did. ----
-
-static const NodeInfo *fusable(const Emitter *e, const NodeInfo *user, int arg, Op op) {
-    const NodeInfo *info = info_of(e, user->args[arg]);
-    return info->op == op && e->placed[user->args[arg]].uses == 1 && info->region == user->region &&
-                   info->uniform == user->uniform
-               ? info
-               : NULL;
-}
-
-static void rewrite(NodeInfo *info, Op op, Node a, Node b, Node c) {
-    info->op = (uint8_t)op;
-    info->count = 3;
-    info->args[0] = a;
-    info->args[1] = b;
-    info->args[2] = c;
-}
-
-static void fuse_select(const Emitter *e, NodeInfo *info, Op select, Op change, Op if_so, Op unless) {
-    for (int arm = 1; arm <= 2 && info->op == select; arm++) {
-        const NodeInfo *sum = fusable(e, info, arm, change);
-        if (sum && sum->args[0] == info->args[3 - arm])
-            rewrite(info, arm == 1 ? if_so : unless, info->args[0], sum->args[0], sum->args[1]);
-    }
-}
-
-// A branch's second arm. The opposite mask is not needed at all once its every user has done this.
-static void fuse_and(const Emitter *e, NodeInfo *info) {
-    for (int side = 1; side >= 0 && info->op == OP_AND; side--) {
-        const NodeInfo *opposite = info_of(e, info->args[side]);
-        if (opposite->op != OP_NOT) continue;
-        info->op = OP_AND_NOT;
-        info->args[0] = info->args[1 - side];
-        info->args[1] = opposite->args[0];
-    }
-}
-
-// Users first, since `sum = sum + a * b` under a branch gains more from the select.
-static void fuse(Emitter *e) {
-    for (size_t node = e->graph->nodes.count; node-- > 1;) {
-        NodeInfo *info = info_of(e, (Node)node);
-        fuse_select(e, info, OP_SELECT_32, OP_ADD_F, OP_ADD_IF_F, OP_ADD_UNLESS_F);
-        fuse_select(e, info, OP_SELECT_32, OP_SUB_F, OP_SUB_IF_F, OP_SUB_UNLESS_F);
-        fuse_select(e, info, OP_SELECT_64, OP_ADD_D, OP_ADD_IF_D, OP_ADD_UNLESS_D);
-        fuse_and(e, info);
-        for (int side = 1; side >= 0 && info->op == OP_ADD_F && e->needed[node]; side--) {
-            const NodeInfo *product = fusable(e, info, side, OP_MUL_F);
-            if (product) rewrite(info, OP_MUL_ADD_F, product->args[0], product->args[1], info->args[1 - side]);
-        }
-    }
 }
 
 // ---- Crossing into loops ----
@@ -386,14 +323,13 @@ static void emit_block(Emitter *e, int region, Block *block, LoopCode *loop) {
 static void start_pass(Emitter *e) {
     e->needed = arena_new(e->graph->arena, e->graph->nodes.count, sizeof(bool));
     e->placed = arena_new(e->graph->arena, e->graph->nodes.count, sizeof(Placed));
-    mark_needed(e);
+    graph_find_needed(e->graph, e->needed);
 }
 
 const bool *graph_emit(Graph *graph, Kernel *kernel) {
     Emitter e = {.graph = graph, .kernel = kernel};
+    graph_fuse(graph);
     start_pass(&e);
-    fuse(&e);
-    mark_needed(&e);
     import_operands(&e);
     start_pass(&e);
 

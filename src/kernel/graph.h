@@ -95,6 +95,9 @@ Node graph_sum_after_loop(Graph *graph, Node carried);
 // In powers.c: Lua's x ^ n.
 Node graph_power(Graph *graph, Node x, Node n);
 
+// In fuse.c.
+void graph_fuse(Graph *graph);
+
 // The lanes in which a mask is set, or those in which it is clear.
 typedef struct Arm {
     Node mask;

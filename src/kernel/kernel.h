@@ -20,6 +20,7 @@
 //   lower/        operators, members and built-in functions
 //   captures.c    upvalues and module fields, and the guards that notice when they change
 //   traits.c      what a loop works out from the neighbour alone is computed once for each agent
+//   fuse.c        pairs of operations that one pass can do
 //   arms.c        what a batch can skip when none of its lanes takes a branch
 //   emit.c        drops what is unused, and gives the rest registers
 //   run/          the lane interpreter

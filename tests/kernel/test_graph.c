@@ -257,10 +257,27 @@ START_TEST(only_what_one_arm_alone_needs_can_be_skipped) {
 }
 END_TEST
 
+START_TEST(a_sum_under_either_arm_is_one_operation_unless_it_is_shared) {
+    start();
+    Node x = input(ARGUMENT_VX), y = input(ARGUMENT_VY), z = input(ARGUMENT_VZ), mask = op2(OP_LESS_F, x, y);
+    Node if_so = graph_select(&graph, mask, op2(OP_ADD_F, x, y), x);
+    Node unless = graph_select(&graph, mask, y, op2(OP_SUB_F, y, z));
+    Node shared = op2(OP_ADD_F, z, x), apart = graph_select(&graph, mask, shared, z);
+    Node other_arm = op2(OP_AND, op2(OP_LESS_F, y, z), op1(OP_NOT, mask));
+    graph_pin(&graph, (NodeInfo){OP_RESULT, 5, .args = {other_arm, if_so, unless, apart, shared}});
+    graph_fuse(&graph);
+    ck_assert(node_op(&graph, if_so) == OP_ADD_IF_F && node_op(&graph, unless) == OP_SUB_UNLESS_F);
+    ck_assert_int_eq(node_op(&graph, apart), OP_SELECT_32);
+    ck_assert(node_op(&graph, other_arm) == OP_AND_NOT && node_arg(&graph, other_arm, 1) == mask);
+    finish();
+}
+END_TEST
+
 SUITE("graph", constants_fold_and_equal_operations_are_one_node, the_arms_of_a_branch_join_into_their_parent,
       a_double_is_narrowed_only_where_the_bits_stay, a_float_is_compared_with_any_constant_as_a_float,
       common_forms_take_cheaper_operations, small_powers_have_the_bits_of_the_c_library,
       what_only_a_leaving_lane_needs_is_computed_after_the_loop,
       what_depends_on_a_neighbour_alone_is_a_trait_while_many_agents_ask, a_zero_keeps_its_sign_unless_it_cannot_show,
       what_does_not_depend_on_a_loop_is_placed_outside_it, neighbours_are_counted_without_doubles_where_that_is_exact,
-      a_sum_of_offsets_from_zero_comes_with_the_search, only_what_one_arm_alone_needs_can_be_skipped)
+      a_sum_of_offsets_from_zero_comes_with_the_search, only_what_one_arm_alone_needs_can_be_skipped,
+      a_sum_under_either_arm_is_one_operation_unless_it_is_shared)
