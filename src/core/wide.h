@@ -29,11 +29,18 @@ int wide_choose(int wanted);
 #define WIDE_NAME(name, width) WIDE_JOIN(name, width)
 #define WIDE(name) WIDE_NAME(name, WIDTH)
 
+// Goes before a loop over one block. Given only OpenMP's word, Clang unrolls so short a loop and leaves it scalar.
+#ifdef __clang__
+#define AS_VECTORS _Pragma("clang loop vectorize(assume_safety) unroll(disable)")
+#else
+#define AS_VECTORS _Pragma("omp simd")
+#endif
+
 // Runs its body for lanes 0 to count, rounded up to a whole block. No lane may depend on another.
 // NOLINTBEGIN(bugprone-macro-parentheses): OpenMP wants the bare name
 #define EACH_LANE(i, count)                                               \
     for (long block = 0, end = (count); block < end; block += LANE_BLOCK) \
-    _Pragma("omp simd") for (long i = block; i < block + LANE_BLOCK; i++)
+    AS_VECTORS for (long i = block; i < block + LANE_BLOCK; i++)
 // NOLINTEND(bugprone-macro-parentheses)
 #endif
 

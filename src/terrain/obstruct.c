@@ -20,7 +20,9 @@ static double reach_of(const World *world, const Strides *strides, int lane, Poi
 
 static void span_of(const float *values, int count, double *low, double *high) {
     float least = INFINITY, most = -INFINITY;
+#ifndef __clang__ // which cannot, and warns
 #pragma omp simd reduction(min : least) reduction(max : most)
+#endif
     for (int i = 0; i < count; i++) {
         least = values[i] < least ? values[i] : least;
         most = values[i] > most ? values[i] : most;

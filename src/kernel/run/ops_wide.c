@@ -4,7 +4,7 @@
 
 // The same register may be read and written, but only lane for lane.
 #define EACH_BLOCK(...) for (long block = 0; block < count; block += LANE_BLOCK, __VA_ARGS__)
-#define EACH_IN_BLOCK _Pragma("omp simd") for (long i = 0; i < LANE_BLOCK; i++)
+#define EACH_IN_BLOCK AS_VECTORS for (long i = 0; i < LANE_BLOCK; i++)
 
 #define START_OUTPUT(Type) Lane##Type *const outs = LANES_OF(Lane##Type, instruction->out)
 #define START_INPUT(name, Type, n)                                        \
@@ -49,7 +49,15 @@
         }                                                                                 \
     }
 
+// A few call libm, which no compiler can put on vectors, and Clang warns of that.
+#ifdef __clang__
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wpass-failed"
+#endif
 PURE_OPS(ONE, TWO, THREE)
+#ifdef __clang__
+#pragma clang diagnostic pop
+#endif
 
 // Nearly every behaviour reads its agent's motion, and a batch's ranks are usually in a row.
 static void run_motion(const Instruction *instruction, Machine *machine, int count) {
