@@ -36,6 +36,8 @@ int wide_choose(int wanted);
 #define AS_VECTORS _Pragma("omp simd")
 #endif
 
+#define EACH_IN_BLOCK AS_VECTORS for (long i = 0; i < LANE_BLOCK; i++)
+
 // Runs its body for lanes 0 to count, rounded up to a whole block. No lane may depend on another.
 // NOLINTBEGIN(bugprone-macro-parentheses): OpenMP wants the bare name
 #define EACH_LANE(i, count)                                               \

@@ -4,7 +4,6 @@
 
 // The same register may be read and written, but only lane for lane.
 #define EACH_BLOCK(...) for (long block = 0; block < count; block += LANE_BLOCK, __VA_ARGS__)
-#define EACH_IN_BLOCK AS_VECTORS for (long i = 0; i < LANE_BLOCK; i++)
 
 #define START_OUTPUT(Type) Lane##Type *const outs = LANES_OF(Lane##Type, instruction->out)
 #define START_INPUT(name, Type, n)                                        \

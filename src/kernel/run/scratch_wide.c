@@ -4,7 +4,6 @@
 #include "kernel/run/scratch_private.h"
 
 #define EACH_BLOCK for (long block = 0; block < count; block += LANE_BLOCK)
-#define EACH_IN_BLOCK AS_VECTORS for (long i = 0; i < LANE_BLOCK; i++)
 #define ONE_BY_ONE _Pragma("GCC unroll 4") for (long i = 0; i < count; i++)
 
 // Rubbish becomes 0. `scale` counts them in parts of an item, which saves each lane a multiplication.

@@ -91,6 +91,16 @@ static int print(lua_State *L) {
     return 0;
 }
 
+void bindings_define_handle(lua_State *L, const char *name, HandleMethods methods) {
+    const luaL_Reg metamethods[] = {{"__index", methods.index},
+                                    {"__newindex", methods.newindex},
+                                    {"__tostring", methods.tostring},
+                                    {"__order", methods.order},
+                                    {NULL, NULL}};
+    handle_define(L, name, metamethods, 0);
+    lua_pop(L, 1);
+}
+
 void bindings_open(lua_State *L) {
     sandbox_push_library(L, NULL);
     luaL_setfuncs(L, (const luaL_Reg[]){{"print", print}, {"require", modules_require}, {NULL, NULL}}, 0);

@@ -16,6 +16,13 @@ void bindings_add_properties(lua_State *L, const char *library, const char *cons
 
 const char *const *bindings_properties(lua_State *L, int table); // their names; none for any other table
 
+// `order` gives a handle's place among the keys of `pairs`.
+typedef struct HandleMethods {
+    lua_CFunction index, newindex, tostring, order;
+} HandleMethods;
+
+void bindings_define_handle(lua_State *L, const char *name, HandleMethods methods);
+
 void bind_vec(lua_State *L);
 void bind_math(lua_State *L);
 void bind_agent(lua_State *L);

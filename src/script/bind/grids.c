@@ -277,11 +277,5 @@ static int meta_order(lua_State *L) {
 }
 
 void bind_grids(lua_State *L) {
-    static const luaL_Reg METAMETHODS[] = {{"__index", meta_index},
-                                           {"__newindex", meta_newindex},
-                                           {"__tostring", meta_tostring},
-                                           {"__order", meta_order},
-                                           {NULL, NULL}};
-    handle_define(L, METATABLE, METAMETHODS, 0);
-    lua_pop(L, 1);
+    bindings_define_handle(L, METATABLE, (HandleMethods){meta_index, meta_newindex, meta_tostring, meta_order});
 }
